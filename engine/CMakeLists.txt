@@ -1,0 +1,34 @@
+# Plans and the GL back end. It needs no OpenCL, window or image library.
+add_library(mipfold_gl STATIC
+  src/core/format.cpp src/core/geometry.cpp src/core/image.cpp src/core/parallel.cpp src/core/patterns.cpp
+  src/core/task.cpp src/core/test_card.cpp src/core/texels.cpp
+  src/plan/choice.cpp src/plan/coverage_passes.cpp src/plan/fused.cpp src/plan/fused_launches.cpp
+  src/plan/plain.cpp src/plan/plan.cpp src/plan/program_text.cpp src/plan/strategies.cpp src/plan/weights.cpp
+  src/gl/device.cpp src/gl/executor.cpp src/gl/texture.cpp)
+target_include_directories(mipfold_gl PUBLIC include src)
+target_link_libraries(mipfold_gl PUBLIC fmt::fmt mipfold_glad Threads::Threads)
+file(GLOB shader_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/kernels/*)
+mipfold_embed(mipfold_gl embedded_shader ${PROJECT_SOURCE_DIR} ${shader_files})
+
+add_library(mipfold_engine STATIC
+  src/reference/compare.cpp src/reference/reference.cpp
+  src/cl/device.cpp src/cl/executor.cpp src/cl/surface.cpp
+  src/cpu/executor.cpp src/cpu/filter.cpp src/cpu/loop.cpp src/cpu/reduce.cpp src/cpu/simd.cpp src/cpu/strip.cpp
+  src/interop/external_memory.cpp src/interop/gl_sharing.cpp src/interop/host_copy.cpp
+  src/interop/open_transport.cpp src/interop/vulkan_memory.cpp
+  src/platform/egl_context.cpp src/platform/gl_binding.cpp src/platform/posix.cpp
+  src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
+  src/runtime/job.cpp src/runtime/tuning.cpp
+  src/measure/comparison.cpp src/measure/diagnosis.cpp src/measure/estimate.cpp src/measure/probes.cpp
+  src/measure/report_json.cpp src/measure/report_text.cpp src/measure/statistics.cpp src/measure/verify.cpp
+  src/io/files.cpp src/io/read_image.cpp src/io/write_png.cpp)
+target_link_libraries(mipfold_engine
+  PUBLIC mipfold_gl OpenCL::OpenCL
+  PRIVATE OpenGL::EGL OpenGL::GLX PNG::PNG PkgConfig::highway PkgConfig::stb nlohmann_json::nlohmann_json)
+# OpenCL 1.2 throughout. The C headers show 3.0 only for the one call that imports external memory.
+target_compile_definitions(mipfold_engine
+  PUBLIC CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS
+         CL_TARGET_OPENCL_VERSION=300 MIPFOLD_HAS_VULKAN=$<BOOL:${Vulkan_FOUND}>)
+if(Vulkan_FOUND)
+  target_link_libraries(mipfold_engine PRIVATE Vulkan::Vulkan)
+endif()

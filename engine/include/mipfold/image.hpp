@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace mipfold {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+  friend bool operator==(Size, Size) = default;
+};
+
+/// `rg` is two unrelated channels; in `grey_alpha` the second is alpha.
+enum class Channels { r, rg, grey_alpha, rgb, rgba };
+
+/// Samples are in the host's byte order. The last two pack a texel into 32 bits, red lowest, as OpenGL does.
+enum class Encoding { unorm8, unorm16, half, float32, r11g11b10f, rgb10a2 };
+
+enum class Transfer { linear, srgb };
+
+struct Format {
+  Channels channels = Channels::rgba;
+  Encoding encoding = Encoding::unorm8;
+  Transfer transfer = Transfer::srgb;
+  friend bool operator==(Format, Format) = default;
+};
+
+[[nodiscard]] std::size_t texel_bytes(Format format);
+
+/// Someone else's pixels, top row first.
+struct ImageView {
+  Size size;
+  Format format;
+  const std::byte* pixels = nullptr;
+  std::size_t row_bytes = 0;  ///< From one row to the next; 0 means that rows are not padded.
+
+  [[nodiscard]] const std::byte* row(int y) const;
+};
+
+/// Owned pixels, top row first, with no padding.
+class Image {
+ public:
+  Image() = default;
+  /// Filled with zeros. Throws if a side is not positive or the format does not exist.
+  Image(Size size, Format format);
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Format format() const { return format_; }
+  [[nodiscard]] std::span<std::byte> bytes() { return bytes_; }
+  [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+  [[nodiscard]] std::byte* row(int y);
+  [[nodiscard]] ImageView view() const { return {size_, format_, bytes_.data()}; }
+
+  friend bool operator==(const Image&, const Image&) = default;
+
+ private:
+  Size size_;
+  Format format_;
+  std::vector<std::byte> bytes_;
+};
+
+}  // namespace mipfold

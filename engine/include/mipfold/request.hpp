@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "mipfold/image.hpp"
+
+namespace mipfold {
+
+/// Exactly this size, each side at most the source's.
+struct To {
+  Size size;
+  friend bool operator==(To, To) = default;
+};
+
+/// The longer side becomes `side`, and the other keeps the proportion. Never enlarges.
+struct Fit {
+  int side = 0;
+  friend bool operator==(Fit, Fit) = default;
+};
+
+/// Blocks of factor × factor texels. The last block of a row or column averages what is left.
+struct By {
+  int factor = 0;
+  friend bool operator==(By, By) = default;
+};
+
+/// Every mip level from 1 down to 1×1, each taken from level 0.
+struct Mips {
+  friend bool operator==(Mips, Mips) = default;
+};
+
+using Target = std::variant<To, Fit, By, Mips>;
+
+enum class Color { automatic, srgb, linear };
+enum class Alpha { automatic, straight, premultiplied, independent };
+enum class Op { mean, min, max, normal };
+enum class NonFinite { keep, zero };
+
+/// What a texel's numbers mean, and what is wanted of them. docs/rules.md defines each.
+struct Rules {
+  Color color = Color::automatic;
+  Alpha alpha = Alpha::automatic;
+  Op op = Op::mean;
+  std::optional<double> coverage{};
+  NonFinite non_finite = NonFinite::keep;
+};
+
+struct Request {
+  Target target;
+  Rules rules{};
+};
+
+}  // namespace mipfold

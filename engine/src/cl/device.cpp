@@ -1,0 +1,103 @@
+#include "cl/device.hpp"
+
+#include <algorithm>
+
+namespace mipfold::ocl {
+namespace {
+
+cl::Context make_context(const cl::Device& device, std::span<const cl_context_properties> sharing) {
+  std::vector<cl_context_properties> properties(sharing.begin(), sharing.end());
+  properties.insert(properties.end(),
+                    {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.getInfo<CL_DEVICE_PLATFORM>()), 0});
+  return {device, properties.data()};
+}
+
+// Only NVIDIA's warps are used; see kernels/prelude.cl.
+int subgroup_lanes(const cl::Device& device) {
+  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos) return 0;
+  return static_cast<int>(device.getInfo<CL_DEVICE_WARP_SIZE_NV>());
+}
+
+}  // namespace
+
+std::vector<DeviceEntry> list_devices() {
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error&) {
+    // The loader reports "no platform" as an error, which the message below explains.
+  }
+  std::vector<DeviceEntry> entries;
+  std::string failures;
+  for (const cl::Platform& platform : platforms) {
+    try {
+      std::vector<cl::Device> devices;
+      platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+      for (const cl::Device& device : devices) {
+        const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+        entries.push_back({device, device.getInfo<CL_DEVICE_NAME>(), platform.getInfo<CL_PLATFORM_NAME>(),
+                           device.getInfo<CL_DRIVER_VERSION>(), is_gpu ? Processor::gpu : Processor::cpu});
+      }
+    } catch (const cl::Error& error) {
+      failures += fmt::format(" (a platform's {} gave error {})", error.what(), error.err());
+    }
+  }
+  if (entries.empty())
+    fail(ErrorCode::unavailable,
+         "no OpenCL device{}; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU", failures);
+  std::ranges::stable_sort(entries, {}, &DeviceEntry::processor);
+  return entries;
+}
+
+cl::ImageFormat image_format(Format format) {
+  constexpr std::array<cl_channel_order, 4> orders{CL_R, CL_RG, CL_RGBA, CL_RGBA};
+  constexpr std::array<cl_channel_type, 4> types{CL_UNORM_INT8, CL_UNORM_INT16, CL_HALF_FLOAT, CL_FLOAT};
+  return {orders.at(channel_count(format) - 1), types.at(static_cast<std::size_t>(format.encoding))};
+}
+
+Device::Device(DeviceEntry entry, std::span<const cl_context_properties> sharing) : entry_(std::move(entry)) {
+  guarded([&] {
+    context_ = make_context(entry_.device, sharing);
+    queue_ = cl::CommandQueue(context_, entry_.device, CL_QUEUE_PROFILING_ENABLE);
+  });
+}
+
+Limits Device::limits(Storage storage) const {
+  const cl::Device& device = entry_.device;
+  const std::size_t side = storage == Storage::buffers ? largest_side
+                                                       : std::min(device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(),
+                                                                  device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>());
+  return {.processor = entry_.processor,
+          .storage = storage,
+          .largest_side = static_cast<int>(std::min<std::size_t>(side, 32768)),  // Kernels count in 31 bits.
+          .largest_surface_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+          .most_lanes = static_cast<int>(std::min<std::size_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), 1024)),
+          .subgroup_lanes = subgroup_lanes(device)};
+}
+
+Storage Device::best_storage(Format format) const {
+  if (entry_.processor == Processor::cpu || is_packed(format)) return Storage::buffers;
+  std::vector<cl::ImageFormat> formats;
+  context_.getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
+  const cl::ImageFormat wanted = image_format(format);
+  const bool found = std::ranges::any_of(formats, [&](const cl::ImageFormat& other) {
+    return other.image_channel_order == wanted.image_channel_order &&
+           other.image_channel_data_type == wanted.image_channel_data_type;
+  });
+  return found ? Storage::images : Storage::buffers;
+}
+
+const cl::Program& Device::program(const std::string& text) {
+  if (const auto found = programs_.find(text); found != programs_.end()) return found->second;
+  const cl::Program program(context_, text);
+  try {
+    // PoCL prints a count of warnings to standard error, and shared bodies are full of constant conditions.
+    program.build({entry_.device}, "-cl-std=CL1.2 -w");
+  } catch (const cl::Error&) {
+    fail(ErrorCode::device, "a kernel did not build on {}:\n{}", entry_.name,
+         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(entry_.device));
+  }
+  return programs_.emplace(text, program).first->second;
+}
+
+}  // namespace mipfold::ocl

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/fail.hpp"
+#include "plan/plan.hpp"
+
+/// Named `ocl`, because the C++ bindings have taken `cl`.
+namespace mipfold::ocl {
+
+/// Calls `body`, and turns the bindings' exception into ours.
+template <class Body>
+auto guarded(const Body& body) -> decltype(body()) {
+  try {
+    return body();
+  } catch (const cl::Error& error) {
+    const bool is_memory = error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY;
+    fail(is_memory ? ErrorCode::unsupported : ErrorCode::device, "{} {} (OpenCL error {})", error.what(),
+         is_memory ? "ran out of memory" : "failed", error.err());
+  }
+}
+
+struct DeviceEntry {
+  cl::Device device;
+  std::string name;
+  std::string platform;
+  std::string driver;
+  Processor processor;
+};
+
+/// Every device of every platform, GPUs first. Throws ErrorCode::unavailable if there is none.
+[[nodiscard]] std::vector<DeviceEntry> list_devices();
+
+[[nodiscard]] cl::ImageFormat image_format(Format format);
+
+/// A context on one device, its queue, and the programs built for it.
+class Device {
+ public:
+  /// `sharing` holds the context properties that name a GL context, if any.
+  explicit Device(DeviceEntry entry, std::span<const cl_context_properties> sharing = {});
+
+  [[nodiscard]] const DeviceEntry& entry() const { return entry_; }
+  [[nodiscard]] const cl::Context& context() const { return context_; }
+  [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+
+  [[nodiscard]] Limits limits(Storage storage) const;
+  /// Buffers on a CPU, where images are several times slower, and for formats that have no images.
+  [[nodiscard]] Storage best_storage(Format format) const;
+
+  /// Builds each text once.
+  [[nodiscard]] const cl::Program& program(const std::string& text);
+
+ private:
+  DeviceEntry entry_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  std::map<std::string, cl::Program> programs_;
+};
+
+}  // namespace mipfold::ocl

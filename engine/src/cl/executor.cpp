@@ -1,0 +1,62 @@
+#include "cl/executor.hpp"
+
+#include "plan/program_text.hpp"
+
+namespace mipfold::ocl {
+
+Executor::Executor(Device& device, const Plan& plan, std::span<const Surface> surfaces) : device_(device) {
+  for (const std::size_t texels : plan.carries)
+    scratch_.emplace_back(device.context(), CL_MEM_READ_WRITE, texels * carry_texel_bytes);
+  if (plan.tally_words != 0)
+    scratch_.emplace_back(device.context(), CL_MEM_READ_WRITE, plan.tally_words * sizeof(cl_uint));
+
+  for (const Pass& pass : plan.passes) {
+    const auto& launch = std::get<Launch>(pass.work);
+    const auto lanes = static_cast<cl::size_type>(launch.lanes);
+    Step& step = steps_.emplace_back(Step{cl::Kernel(device.program(program_text(plan, pass)), "reduce"),
+                                          {},
+                                          cl::NDRange(lanes * launch.groups.width, launch.groups.height),
+                                          cl::NDRange(lanes, 1)});
+    if (const std::size_t bytes = std::span(launch.table).size_bytes(); bytes != 0) {
+      step.table = cl::Buffer(device.context(), CL_MEM_READ_ONLY, bytes);
+      device.queue().enqueueWriteBuffer(step.table, CL_TRUE, 0, bytes, launch.table.data());
+    }
+
+    cl_uint index = 0;
+    const auto give = [&](const cl::Memory& memory) { step.kernel.setArg(index++, memory); };
+    give(surfaces[pass.input].memory);
+    for (const SurfaceId target : pass.targets) give(surfaces[target].memory);
+    give(step.table);
+    give(pass.carry_in ? scratch_[*pass.carry_in] : cl::Buffer());
+    give(pass.carry_out ? scratch_[*pass.carry_out] : cl::Buffer());
+    give(plan.tally_words != 0 ? scratch_.back() : cl::Buffer());
+    for (const auto& argument : launch.arguments) step.kernel.setArg(index++, sizeof argument, argument.data());
+  }
+}
+
+void Executor::enqueue(const Step& step, cl::Event* event) const {
+  device_.queue().enqueueNDRangeKernel(step.kernel, cl::NullRange, step.global, step.local, nullptr, event);
+}
+
+void Executor::run() const {
+  for (const Step& step : steps_) enqueue(step, nullptr);
+}
+
+double Executor::timed_run() const {
+  // An event costs the device time too, so only the two ends get one.
+  cl::Event first;
+  cl::Event last;
+  for (const Step& step : steps_)
+    enqueue(step, &step == &steps_.front() ? &first : &step == &steps_.back() ? &last : nullptr);
+  if (steps_.size() == 1) last = first;
+  last.wait();
+  return static_cast<double>(last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                             first.getProfilingInfo<CL_PROFILING_COMMAND_START>()) / 1000;
+}
+
+void Executor::fill_scratch(std::byte value) const {
+  const cl_uint word = std::to_integer<cl_uint>(value) * 0x01010101U;
+  for (const cl::Buffer& buffer : scratch_) device_.queue().enqueueFillBuffer(buffer, word, 0, buffer.getInfo<CL_MEM_SIZE>());
+}
+
+}  // namespace mipfold::ocl

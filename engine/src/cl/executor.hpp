@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cl/surface.hpp"
+
+namespace mipfold::ocl {
+
+/// Runs a plan on borrowed surfaces. All compiling and allocating is done when it is made.
+class Executor {
+ public:
+  /// `surfaces` has one for each surface of the plan. The device must outlive the executor.
+  Executor(Device& device, const Plan& plan, std::span<const Surface> surfaces);
+
+  /// Queues every pass, and returns without waiting.
+  void run() const;
+  /// Runs and waits. Returns the microseconds from the first kernel's start to the last one's end.
+  [[nodiscard]] double timed_run() const;
+  /// Sets every byte of the carries and the tally, so that a pass which reads too early shows.
+  void fill_scratch(std::byte value) const;
+
+ private:
+  struct Step {
+    cl::Kernel kernel;
+    cl::Buffer table;
+    cl::NDRange global;
+    cl::NDRange local;
+  };
+
+  void enqueue(const Step& step, cl::Event* event) const;
+
+  const Device& device_;
+  std::vector<cl::Buffer> scratch_;  // The carries, then the tally.
+  std::vector<Step> steps_;
+};
+
+}  // namespace mipfold::ocl

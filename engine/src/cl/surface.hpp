@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cl/device.hpp"
+
+namespace mipfold::ocl {
+
+/// An image or a buffer of unpadded rows, in a device format.
+struct Surface {
+  cl::Memory memory;
+  Size size;
+  Format format;
+  Storage storage;
+
+  [[nodiscard]] static Surface allocate(const Device& device, Size size, Format format, Storage storage);
+
+  [[nodiscard]] std::size_t bytes() const { return area(size) * texel_bytes(format); }
+  /// Both wait until the copy is done.
+  void write(const Device& device, const std::byte* pixels) const;
+  void read(const Device& device, std::byte* pixels) const;
+};
+
+}  // namespace mipfold::ocl

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/format.hpp"
+
+namespace mipfold {
+
+/// Keeping coverage sorts a level's alphas into this many equal bins, and never parts two in one bin.
+/// Without that, rounding noise would part equal alphas, differently on each device.
+inline constexpr int coverage_bins = 8192;
+
+/// Bin b starts at (b - offset) / (bins - 1), which keeps the edges away from the round fractions where real
+/// alphas cluster.
+inline constexpr double coverage_bin_offset = 0.381966;
+
+/// The least unrounded alpha that is stored as at least `threshold`.
+[[nodiscard]] inline double coverage_edge(Format format, double threshold) {
+  if (is_float(format)) return threshold;
+  const double top = top_code(format, channel_count(format) - 1);
+  return (std::ceil(threshold * top - 1e-6) - 0.5) / top;
+}
+
+}  // namespace mipfold

@@ -1,0 +1,78 @@
+#include "core/geometry.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+#include "core/fail.hpp"
+
+namespace mipfold {
+namespace {
+
+std::vector<Footprint> footprints_of(Size source, To to) {
+  if (to.size.width < 1 || to.size.height < 1)
+    fail(ErrorCode::bad_request, "cannot reduce to {}: each side must be at least 1", to_string(to.size));
+  if (to.size.width > source.width || to.size.height > source.height)
+    fail(ErrorCode::bad_request, "cannot reduce {} to {}: mipfold never enlarges", to_string(source),
+         to_string(to.size));
+  return {Footprint::even(source, to.size)};
+}
+
+std::vector<Footprint> footprints_of(Size source, Fit fit) {
+  if (fit.side < 1) fail(ErrorCode::bad_request, "cannot fit into {} texels: the least is 1", fit.side);
+  const std::int64_t longer = std::max(source.width, source.height);
+  const std::int64_t side = std::min<std::int64_t>(fit.side, longer);
+  const auto scaled = [&](int length) {
+    return std::max(1, static_cast<int>((2 * side * length + longer) / (2 * longer)));
+  };
+  return {Footprint::even(source, {scaled(source.width), scaled(source.height)})};
+}
+
+std::vector<Footprint> footprints_of(Size source, By by) {
+  if (by.factor < 1) fail(ErrorCode::bad_request, "cannot reduce by {}: the least factor is 1", by.factor);
+  return {{Axis::blocks(source.width, by.factor), Axis::blocks(source.height, by.factor)}};
+}
+
+std::vector<Footprint> footprints_of(Size source, Mips /*mips*/) {
+  std::vector<Footprint> levels;
+  for (int level = 1; mip_size(source, level - 1) != Size{1, 1}; ++level)
+    levels.push_back(Footprint::even(source, mip_size(source, level)));
+  return levels;
+}
+
+}  // namespace
+
+std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
+
+Size parse_size(std::string_view text) {
+  const auto side = [&](std::string_view digits) {
+    int value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc{} || end != digits.data() + digits.size() || value < 1 || value > largest_side)
+      fail(ErrorCode::bad_request, "'{}' is not a size: write WIDTHxHEIGHT, each from 1 to {}", text,
+           largest_side);
+    return value;
+  };
+  const auto cross = text.find_first_of("xX");
+  return {side(text.substr(0, cross)), side(cross == std::string_view::npos ? "" : text.substr(cross + 1))};
+}
+
+Axis Axis::even(int source, int target) {
+  const int common = std::gcd(source, target);
+  return {source, target, source / common, target / common};
+}
+
+Axis Axis::blocks(int source, int factor) {
+  const int step = std::min(source, factor);
+  return {source, ceil_div(source, step), step, 1};
+}
+
+Size mip_size(Size base, int level) {
+  return {std::max(1, base.width >> level), std::max(1, base.height >> level)};
+}
+
+std::vector<Footprint> footprints(Size source, const Target& target) {
+  return std::visit([&](auto kind) { return footprints_of(source, kind); }, target);
+}
+
+}  // namespace mipfold

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mipfold/request.hpp"
+
+namespace mipfold {
+
+inline constexpr int largest_side = 65536;
+
+template <class Integer>
+[[nodiscard]] constexpr Integer ceil_div(Integer a, Integer b) {
+  return (a + b - 1) / b;
+}
+
+[[nodiscard]] inline std::size_t area(Size size) {
+  return static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
+}
+[[nodiscard]] std::string to_string(Size size);
+/// Reads "640x480".
+[[nodiscard]] Size parse_size(std::string_view text);
+
+/// How one side shrinks. Target texel i covers [i × step, (i + 1) × step), cut off at the source's end.
+/// Positions count 1/unit of a source texel, so that every edge is an integer.
+struct Axis {
+  int source = 1;
+  int target = 1;
+  int step = 1;
+  int unit = 1;
+
+  [[nodiscard]] static Axis even(int source, int target);
+  [[nodiscard]] static Axis blocks(int source, int factor);
+
+  /// Whether every footprint is the same whole number of texels.
+  [[nodiscard]] bool is_whole() const { return unit == 1 && source % step == 0; }
+  /// A bound on the source texels that one footprint overlaps.
+  [[nodiscard]] int most_taps() const { return unit == 1 ? step : (step + 2 * unit - 2) / unit; }
+
+  friend bool operator==(const Axis&, const Axis&) = default;
+};
+
+struct Footprint {
+  Axis x;
+  Axis y;
+
+  [[nodiscard]] static Footprint even(Size source, Size target) {
+    return {Axis::even(source.width, target.width), Axis::even(source.height, target.height)};
+  }
+  [[nodiscard]] Size source() const { return {x.source, y.source}; }
+  [[nodiscard]] Size target() const { return {x.target, y.target}; }
+  [[nodiscard]] bool is_whole() const { return x.is_whole() && y.is_whole(); }
+
+  friend bool operator==(const Footprint&, const Footprint&) = default;
+};
+
+[[nodiscard]] Size mip_size(Size base, int level);
+
+/// One footprint for each image that the target asks for. Throws if the target is impossible.
+[[nodiscard]] std::vector<Footprint> footprints(Size source, const Target& target);
+
+}  // namespace mipfold

@@ -1,0 +1,85 @@
+#include "core/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace mipfold {
+namespace {
+
+// Threads stay alive between calls, because starting them takes longer than a small reduction.
+class Pool {
+ public:
+  Pool() {
+    for (int i = 1; i < thread_count(); ++i)
+      workers_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+  }
+
+  void run(int count, const void* body, void (*call)(const void*, int)) {
+    const std::lock_guard one_caller(callers_);
+    std::unique_lock lock(mutex_);
+    count_ = count;
+    body_ = body;
+    call_ = call;
+    next_ = 0;
+    wake_.notify_all();
+    drain(lock);
+    idle_.wait(lock, [&] { return busy_ == 0; });
+    if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
+  }
+
+ private:
+  void serve(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (wake_.wait(lock, stop, [&] { return next_ < count_; })) drain(lock);
+  }
+
+  void drain(std::unique_lock<std::mutex>& lock) {
+    ++busy_;
+    lock.unlock();
+    std::exception_ptr error;
+    try {
+      for (int i = next_++; i < count_; i = next_++) call_(body_, i);
+    } catch (...) {
+      error = std::current_exception();
+      next_ = count_;
+    }
+    lock.lock();
+    if (error) error_ = error;
+    if (--busy_ == 0) idle_.notify_one();
+  }
+
+  std::mutex callers_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::condition_variable idle_;
+  const void* body_ = nullptr;
+  void (*call_)(const void*, int) = nullptr;
+  int count_ = 0;
+  std::atomic<int> next_ = 0;
+  int busy_ = 0;
+  std::exception_ptr error_;
+  std::vector<std::jthread> workers_;  // Last, so that they stop before the rest is destroyed.
+};
+
+}  // namespace
+
+int thread_count() {
+  static const int count = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  return count;
+}
+
+void detail::run_parallel(int count, const void* body, void (*call)(const void*, int)) {
+  static Pool pool;
+  if (count == 1)
+    call(body, 0);
+  else
+    pool.run(count, body, call);
+}
+
+}  // namespace mipfold

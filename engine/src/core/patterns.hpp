@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/texels.hpp"
+
+namespace mipfold {
+
+/// A generated sRGB RGBA8 image.
+struct Pattern {
+  std::string_view name;
+  std::string_view summary;
+  Texel (*texel)(int x, int y, Size size);
+};
+
+[[nodiscard]] std::span<const Pattern> patterns();
+[[nodiscard]] Image make_pattern(std::string_view name, Size size);
+
+[[nodiscard]] Texel test_card(int x, int y, Size size);
+
+}  // namespace mipfold

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/format.hpp"
+#include "core/geometry.hpp"
+#include "mipfold/request.hpp"
+
+namespace mipfold {
+
+/// The rules as they apply to one format: nothing automatic is left, and nothing that cannot matter is set.
+struct Filter {
+  enum class Weighting { none, alpha };
+
+  Op op = Op::mean;
+  Transfer transfer = Transfer::linear;
+  Weighting weighting = Weighting::none;
+  NonFinite non_finite = NonFinite::keep;
+  std::optional<double> coverage{};
+};
+
+/// Added to alpha to make a texel's weight, so that a fully clear footprint keeps the mean of its colours.
+inline constexpr double clear_weight = 0x1p-64;
+/// A mean normal shorter than this is rounding noise, and counts as zero.
+inline constexpr double shortest_normal = 1e-6;
+
+/// A request checked against the image that it is for.
+struct Task {
+  Size size;
+  Format format;
+  Target target;
+  Filter filter;
+  std::vector<Footprint> levels;  ///< One for each result, all from the source.
+
+  [[nodiscard]] bool is_chain() const { return std::holds_alternative<Mips>(target); }
+};
+
+/// Throws unless such an image can exist.
+void check_shape(Size size, Format format);
+
+[[nodiscard]] Task make_task(Size size, Format format, const Request& request);
+
+/// Such as "2048x2048 to 64x64".
+[[nodiscard]] std::string describe(const Task& task);
+
+}  // namespace mipfold

@@ -1,0 +1,174 @@
+#include "core/texels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+#include "core/parallel.hpp"
+
+namespace mipfold {
+namespace {
+
+// Half floats and the 11-bit and 10-bit floats all have a 5-bit exponent, and differ in `fraction` bits.
+double from_small_float(std::uint32_t bits, int fraction) {
+  const std::uint32_t one = 1U << fraction;
+  const std::uint32_t exponent = bits >> fraction & 31;
+  const std::uint32_t mantissa = bits & (one - 1);
+  if (exponent == 31)
+    return mantissa != 0 ? std::numeric_limits<double>::quiet_NaN() : std::numeric_limits<double>::infinity();
+  const double significand = exponent == 0 ? 2 * mantissa : one + mantissa;
+  return significand * (1U << exponent) / (32768.0 * one);
+}
+
+std::uint32_t to_small_float(double magnitude, int fraction) {
+  const std::uint32_t infinity = 31U << fraction;
+  if (std::isnan(magnitude)) return infinity | 1U << (fraction - 1);
+  if (magnitude <= 0) return 0;
+  if (magnitude >= 65536) return infinity;
+  const int exponent = std::max(std::ilogb(magnitude), -14);
+  // A significand that rounds up to 2 carries into the exponent by itself.
+  const auto significand = static_cast<std::uint32_t>(std::lrint(std::ldexp(magnitude, fraction - exponent)));
+  return (static_cast<std::uint32_t>(exponent + 14) << fraction) + significand;
+}
+
+std::uint32_t to_code(double value, int top) {
+  return value > 0 ? static_cast<std::uint32_t>(std::lrint(std::min(value, 1.0) * top)) : 0;
+}
+
+template <class Word, class Decode>
+void read_words(const std::byte* bytes, std::span<Texel> texels, int words, Decode decode) {
+  for (Texel& texel : texels) {
+    texel = {};
+    for (int i = 0; i < words; ++i, bytes += sizeof(Word)) {
+      Word word;
+      std::memcpy(&word, bytes, sizeof word);
+      decode(word, texel, i);
+    }
+  }
+}
+
+template <class Word, class Encode>
+void write_words(std::span<const Texel> texels, std::byte* bytes, int words, Encode encode) {
+  for (const Texel& texel : texels) {
+    for (int i = 0; i < words; ++i, bytes += sizeof(Word)) {
+      const auto word = static_cast<Word>(encode(texel, i));
+      std::memcpy(bytes, &word, sizeof word);
+    }
+  }
+}
+
+Texel to_rgba(const Texel& texel, Channels channels) {
+  switch (channels) {
+    case Channels::r: return {texel[0], texel[0], texel[0], 1};
+    case Channels::grey_alpha: return {texel[0], texel[0], texel[0], texel[1]};
+    case Channels::rgba: return texel;
+    default: return {texel[0], texel[1], texel[2], 1};
+  }
+}
+
+}  // namespace
+
+void unpack(Format format, const std::byte* bytes, std::span<Texel> texels) {
+  const int count = channel_count(format);
+  switch (format.encoding) {
+    case Encoding::unorm8:
+      return read_words<std::uint8_t>(bytes, texels, count, [](auto w, Texel& t, int i) { t[i] = w / 255.0; });
+    case Encoding::unorm16:
+      return read_words<std::uint16_t>(bytes, texels, count,
+                                       [](auto w, Texel& t, int i) { t[i] = w / 65535.0; });
+    case Encoding::half:
+      return read_words<std::uint16_t>(bytes, texels, count, [](std::uint32_t w, Texel& t, int i) {
+        t[i] = (w >> 15 != 0 ? -1 : 1) * from_small_float(w, 10);
+      });
+    case Encoding::float32:
+      return read_words<float>(bytes, texels, count, [](float w, Texel& t, int i) { t[i] = w; });
+    case Encoding::r11g11b10f:
+      return read_words<std::uint32_t>(bytes, texels, 1, [](auto w, Texel& t, int) {
+        t = {from_small_float(w, 6), from_small_float(w >> 11, 6), from_small_float(w >> 22, 5), 0};
+      });
+    case Encoding::rgb10a2:
+      return read_words<std::uint32_t>(bytes, texels, 1, [](auto w, Texel& t, int) {
+        t = {(w & 1023) / 1023.0, (w >> 10 & 1023) / 1023.0, (w >> 20 & 1023) / 1023.0, (w >> 30) / 3.0};
+      });
+  }
+}
+
+void pack(Format format, std::span<const Texel> texels, std::byte* bytes) {
+  const int count = channel_count(format);
+  switch (format.encoding) {
+    case Encoding::unorm8:
+      return write_words<std::uint8_t>(texels, bytes, count,
+                                       [](const Texel& t, int i) { return to_code(t[i], 255); });
+    case Encoding::unorm16:
+      return write_words<std::uint16_t>(texels, bytes, count,
+                                        [](const Texel& t, int i) { return to_code(t[i], 65535); });
+    case Encoding::half:
+      return write_words<std::uint16_t>(texels, bytes, count, [](const Texel& t, int i) {
+        return (std::signbit(t[i]) ? 0x8000U : 0U) | to_small_float(std::abs(t[i]), 10);
+      });
+    case Encoding::float32:
+      return write_words<float>(texels, bytes, count, [](const Texel& t, int i) { return t[i]; });
+    case Encoding::r11g11b10f:
+      return write_words<std::uint32_t>(texels, bytes, 1, [](const Texel& t, int) {
+        return to_small_float(t[0], 6) | to_small_float(t[1], 6) << 11 | to_small_float(t[2], 5) << 22;
+      });
+    case Encoding::rgb10a2:
+      return write_words<std::uint32_t>(texels, bytes, 1, [](const Texel& t, int) {
+        return to_code(t[0], 1023) | to_code(t[1], 1023) << 10 | to_code(t[2], 1023) << 20 |
+               to_code(t[3], 3) << 30;
+      });
+  }
+}
+
+Texel texel_at(ImageView image, int x, int y) {
+  Texel texel;
+  unpack(image.format, image.row(y) + texel_bytes(image.format) * x, {&texel, 1});
+  return texel;
+}
+
+bool has_non_finite(ImageView image) {
+  if (!is_float(image.format)) return false;
+  std::vector<Texel> row(image.size.width);
+  for (int y = 0; y < image.size.height; ++y) {
+    unpack(image.format, image.row(y), row);
+    for (const Texel& texel : row)
+      if (!std::isfinite(texel[0] + texel[1] + texel[2] + texel[3])) return true;
+  }
+  return false;
+}
+
+double srgb_to_linear(double value) {
+  return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
+}
+
+double linear_to_srgb(double value) {
+  return value <= 0.04045 / 12.92 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+}
+
+Image convert(ImageView image, Format format, Conversion conversion) {
+  Image result(image.size, format);
+  const bool recodes = conversion == Conversion::keep_light && image.format.transfer != format.transfer;
+  const auto recode = format.transfer == Transfer::srgb ? linear_to_srgb : srgb_to_linear;
+  parallel_for(image.size.height, [&](int y) {
+    std::vector<Texel> row(image.size.width);
+    unpack(image.format, image.row(y), row);
+    for (Texel& texel : row) {
+      texel = to_rgba(texel, image.format.channels);
+      if (recodes) std::transform(texel.begin(), texel.begin() + 3, texel.begin(), recode);
+      if (format.channels == Channels::grey_alpha) texel[1] = texel[3];
+    }
+    pack(format, row, result.row(y));
+  });
+  return result;
+}
+
+Image crop(ImageView image, Size size) {
+  Image result(size, image.format);
+  for (int y = 0; y < size.height; ++y)
+    std::memcpy(result.row(y), image.row(y), texel_bytes(image.format) * size.width);
+  return result;
+}
+
+}  // namespace mipfold

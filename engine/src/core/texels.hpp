@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/format.hpp"
+
+namespace mipfold {
+
+/// A texel's channels in storage order, integers scaled to 0..1. Channels that the format lacks are 0.
+using Texel = std::array<double, 4>;
+
+void unpack(Format format, const std::byte* bytes, std::span<Texel> texels);
+/// Rounds to nearest. Integer formats clamp, and take NaN as 0.
+void pack(Format format, std::span<const Texel> texels, std::byte* bytes);
+
+[[nodiscard]] Texel texel_at(ImageView image, int x, int y);
+[[nodiscard]] bool has_non_finite(ImageView image);
+
+[[nodiscard]] double srgb_to_linear(double value);
+[[nodiscard]] double linear_to_srgb(double value);
+
+enum class Conversion {
+  keep_numbers,
+  keep_light,  ///< Decodes or encodes sRGB where the two formats differ in it.
+};
+
+/// Grey spreads to red, green and blue; missing alpha is opaque; channels that do not fit are dropped.
+[[nodiscard]] Image convert(ImageView image, Format format, Conversion conversion);
+
+[[nodiscard]] Image crop(ImageView image, Size size);
+
+}  // namespace mipfold

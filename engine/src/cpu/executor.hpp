@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "cpu/step.hpp"
+
+namespace mipfold::cpu {
+
+/// Runs a plan on the host. All allocating is done when it is made.
+class Executor {
+ public:
+  /// The plan must outlive the executor.
+  explicit Executor(const Plan& plan);
+
+  void run(ImageView source);
+  /// Sets every byte of the results and the carries.
+  void fill(std::byte value);
+
+  [[nodiscard]] std::span<Image> results() { return results_; }
+
+ private:
+  const Plan& plan_;
+  std::vector<Image> results_;
+  std::vector<std::vector<Sum>> carries_;
+  std::vector<std::uint32_t> tally_;
+  std::vector<std::unique_ptr<Step>> steps_;
+};
+
+}  // namespace mipfold::cpu

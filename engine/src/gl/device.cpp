@@ -1,0 +1,82 @@
+#include "gl/device.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "plan/program_text.hpp"
+
+namespace mipfold::gl {
+namespace {
+
+int integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+std::string string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
+
+int subgroup_lanes() {
+  if (GLAD_GL_KHR_shader_subgroup == 0) return 0;
+  const bool shuffles = (integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
+                        (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0;
+  return shuffles ? integer(GL_SUBGROUP_SIZE_KHR) : 0;
+}
+
+template <class GetInteger, class GetLog>
+void check(GLuint name, GLenum status, GetInteger get_integer, GetLog get_log) {
+  GLint value = 0;
+  get_integer(name, status, &value);
+  if (value != 0) return;
+  std::string log(4096, '\0');
+  get_log(name, static_cast<GLsizei>(log.size()), &value, log.data());
+  log.resize(value);
+  fail(ErrorCode::device, "a shader did not build:\n{}", log);
+}
+
+void attach(const Program& program, GLenum stage, std::string_view text) {
+  const Shader shader(glCreateShader(stage));
+  const char* start = text.data();
+  const auto length = static_cast<GLint>(text.size());
+  glShaderSource(shader.name(), 1, &start, &length);
+  glCompileShader(shader.name());
+  check(shader.name(), GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+  glAttachShader(program.name(), shader.name());
+}
+
+}  // namespace
+
+Device::Device(GLADloadfunc load) {
+  if (gladLoadGL(load) == 0 || GLAD_GL_VERSION_4_5 == 0)
+    fail(ErrorCode::unavailable, "the driver does not offer OpenGL 4.5");
+  renderer_ = string(GL_RENDERER);
+  version_ = string(GL_VERSION);
+  limits_ = {.largest_side = std::min(integer(GL_MAX_TEXTURE_SIZE), 32768),  // Shaders count in 31 bits.
+             .most_lanes = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+             .most_targets = std::min({integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), integer(GL_MAX_IMAGE_UNITS), 8}),
+             .subgroup_lanes = subgroup_lanes()};
+  // GL has no query for either fact.
+  if (renderer_.starts_with("llvmpipe") || renderer_.starts_with("softpipe")) {
+    limits_.processor = Processor::cpu;
+    limits_.loop_budget = 65535;
+    limits_.largest_surface_bytes = std::size_t{2} << 30;
+  }
+  no_vertices_ = create<VertexArray>(glCreateVertexArrays);
+}
+
+GLuint Device::program(Form form, const std::string& text) {
+  if (const auto found = programs_.find(text); found != programs_.end()) return found->second.name();
+  Program program(glCreateProgram());
+  if (form == Form::fragment) attach(program, GL_VERTEX_SHADER, embedded_shader("shaders/cover.vert"));
+  attach(program, form == Form::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, text);
+  glLinkProgram(program.name());
+  check(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+  return programs_.emplace(text, std::move(program)).first->second.name();
+}
+
+void Device::draw() const {
+  glBindVertexArray(no_vertices_.name());
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+}  // namespace mipfold::gl

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "gl/objects.hpp"
+#include "plan/plan.hpp"
+
+namespace mipfold::gl {
+
+/// What mipfold keeps for the GL context that is current when it is made. That context must stay current.
+class Device {
+ public:
+  /// Throws ErrorCode::unavailable below OpenGL 4.5.
+  explicit Device(GLADloadfunc load);
+
+  [[nodiscard]] const std::string& renderer() const { return renderer_; }
+  [[nodiscard]] const std::string& version() const { return version_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  /// Compiles each text once. A fragment shader is linked with a triangle that covers the viewport.
+  [[nodiscard]] GLuint program(Form form, const std::string& text);
+  /// Draws that triangle with the current program.
+  void draw() const;
+
+ private:
+  std::string renderer_;
+  std::string version_;
+  Limits limits_;
+  VertexArray no_vertices_;
+  std::map<std::string, Program> programs_;
+};
+
+}  // namespace mipfold::gl

@@ -1,0 +1,48 @@
+#include "core/patterns.hpp"
+#include "interop/transport.hpp"
+#include "plan/plain.hpp"
+#include "cl/executor.hpp"
+
+namespace mipfold {
+namespace {
+
+// Drivers share without listing the extension, and list it or accept the context without sharing, so only
+// pixels decide. The second round shows that changes keep arriving after the link is made.
+void round_trip(Transport& transport) {
+  constexpr Size size{37, 21};
+  const Storage storage = transport.storage(rgba8);
+  const gl::Texture source = transport.allocate(size, rgba8);
+  const gl::Texture target = transport.allocate(size, rgba8);
+  Links links;
+  links.add(transport.link(source, rgba8, storage, Link::Flow::to_opencl));
+  links.add(transport.link(target, rgba8, storage, Link::Flow::to_gl));
+  const Plan copy = plan_box(Form::opencl, make_task(size, rgba8, {By{1}}), {}, transport.device().limits(storage));
+  const ocl::Executor executor(transport.device(), copy, std::array{links.all[0].surface, links.all[1].surface});
+
+  for (const char* pattern : {"noise", "gradient"}) {
+    const Image sent = make_pattern(pattern, size);
+    gl::upload(source.region(), sent.view());
+    transport.acquire(links);
+    executor.run();
+    transport.release(links);
+    if (gl::download(target.region(), sent.format()) != sent)
+      fail(ErrorCode::unavailable, "the driver accepted every call, but the pixels did not arrive");
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Transport> open_transport(TransportKind kind, const ocl::DeviceEntry& entry) {
+  constexpr std::array makers{interop::make_gl_sharing, interop::make_external_memory, interop::make_host_copy};
+  try {
+    return ocl::guarded([&] {
+      auto transport = makers.at(static_cast<std::size_t>(kind))(entry);
+      round_trip(*transport);
+      return transport;
+    });
+  } catch (const Error& error) {
+    throw Error(ErrorCode::unavailable, error.what());
+  }
+}
+
+}  // namespace mipfold

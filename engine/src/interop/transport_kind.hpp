@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace mipfold {
+
+enum class TransportKind { gl_sharing, external_memory, host_copy };
+
+/// In the order in which they are tried.
+inline constexpr std::array transport_kinds{TransportKind::gl_sharing, TransportKind::external_memory,
+                                            TransportKind::host_copy};
+
+[[nodiscard]] constexpr std::string_view to_string(TransportKind kind) {
+  return std::array{"gl-sharing", "external-memory", "host-copy"}.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace mipfold

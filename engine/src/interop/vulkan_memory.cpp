@@ -1,0 +1,172 @@
+#include "interop/vulkan_memory.hpp"
+
+#include "core/fail.hpp"
+
+#if MIPFOLD_HAS_VULKAN
+
+#include <vulkan/vulkan.h>
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "core/format.hpp"
+
+namespace mipfold::interop {
+namespace {
+
+constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
+
+template <class Info>
+Info blank(VkStructureType type, const void* next = nullptr) {
+  Info info{};
+  info.sType = type;
+  info.pNext = next;
+  return info;
+}
+
+void check(VkResult result, const char* call) {
+  if (result != VK_SUCCESS) fail(ErrorCode::unavailable, "{} failed (Vulkan error {})", call, static_cast<int>(result));
+}
+
+VkFormat vulkan_format(Format format) {
+  constexpr std::array<std::array<VkFormat, 3>, 4> formats{
+      {{VK_FORMAT_R8_UNORM, VK_FORMAT_R8G8_UNORM, VK_FORMAT_R8G8B8A8_UNORM},
+       {VK_FORMAT_R16_UNORM, VK_FORMAT_R16G16_UNORM, VK_FORMAT_R16G16B16A16_UNORM},
+       {VK_FORMAT_R16_SFLOAT, VK_FORMAT_R16G16_SFLOAT, VK_FORMAT_R16G16B16A16_SFLOAT},
+       {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32A32_SFLOAT}}};
+  return formats.at(static_cast<std::size_t>(format.encoding)).at(std::min(channel_count(format) - 1, 2));
+}
+
+Owned<VkImage> make_image(VkDevice device, Size size, Format format) {
+  auto external = blank<VkExternalMemoryImageCreateInfo>(VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
+  external.handleTypes = handle_type;
+  auto info = blank<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, &external);
+  info.imageType = VK_IMAGE_TYPE_2D;
+  info.format = vulkan_format(format);
+  info.extent = {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1};
+  info.mipLevels = info.arrayLayers = 1;
+  info.samples = VK_SAMPLE_COUNT_1_BIT;
+  info.tiling = VK_IMAGE_TILING_OPTIMAL;
+  info.usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+               VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+  VkImage image = nullptr;
+  check(vkCreateImage(device, &info, nullptr, &image), "vkCreateImage");
+  return {image, [device](VkImage owned) { vkDestroyImage(device, owned, nullptr); }};
+}
+
+std::uint32_t device_local_type(VkPhysicalDevice gpu, std::uint32_t allowed) {
+  VkPhysicalDeviceMemoryProperties memories;
+  vkGetPhysicalDeviceMemoryProperties(gpu, &memories);
+  for (std::uint32_t type = 0; type < memories.memoryTypeCount; ++type) {
+    if ((allowed >> type & 1) != 0 && (memories.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0)
+      return type;
+  }
+  fail(ErrorCode::unavailable, "Vulkan has no device memory for a shared image");
+}
+
+class VulkanImage final : public ExportedImage {
+ public:
+  VulkanImage(VkPhysicalDevice gpu, VkDevice device, Size size, Format format)
+      : device_(device), image_(make_image(device, size, format)) {
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, image_.get(), &needs);
+    auto dedicated = blank<VkMemoryDedicatedAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+    dedicated.image = image_.get();
+    auto exported = blank<VkExportMemoryAllocateInfo>(VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated);
+    exported.handleTypes = handle_type;
+    auto info = blank<VkMemoryAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported);
+    info.allocationSize = bytes_ = needs.size;
+    info.memoryTypeIndex = device_local_type(gpu, needs.memoryTypeBits);
+    VkDeviceMemory memory = nullptr;
+    check(vkAllocateMemory(device, &info, nullptr, &memory), "vkAllocateMemory");
+    memory_ = {memory, [device](VkDeviceMemory owned) { vkFreeMemory(device, owned, nullptr); }};
+    check(vkBindImageMemory(device, image_.get(), memory, 0), "vkBindImageMemory");
+  }
+
+  [[nodiscard]] std::uint64_t bytes() const override { return bytes_; }
+
+  [[nodiscard]] platform::Descriptor export_descriptor() const override {
+    auto request = blank<VkMemoryGetFdInfoKHR>(VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR);
+    request.memory = memory_.get();
+    request.handleType = handle_type;
+    int number = -1;
+    const auto get = reinterpret_cast<PFN_vkGetMemoryFdKHR>(vkGetDeviceProcAddr(device_, "vkGetMemoryFdKHR"));
+    check(get(device_, &request, &number), "vkGetMemoryFdKHR");
+    return platform::Descriptor(number);
+  }
+
+ private:
+  VkDevice device_;
+  Owned<VkDeviceMemory> memory_;
+  Owned<VkImage> image_;
+  std::uint64_t bytes_ = 0;
+};
+
+VkPhysicalDevice find_gpu(VkInstance instance, const Uuid& wanted) {
+  std::uint32_t count = 0;
+  check(vkEnumeratePhysicalDevices(instance, &count, nullptr), "vkEnumeratePhysicalDevices");
+  std::vector<VkPhysicalDevice> gpus(count);
+  check(vkEnumeratePhysicalDevices(instance, &count, gpus.data()), "vkEnumeratePhysicalDevices");
+  for (VkPhysicalDevice gpu : gpus) {
+    VkPhysicalDeviceIDProperties identity{};
+    identity.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES;
+    VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &identity, {}};
+    vkGetPhysicalDeviceProperties2(gpu, &properties);
+    if (std::ranges::equal(identity.deviceUUID, wanted)) return gpu;
+  }
+  fail(ErrorCode::unavailable, "Vulkan, which must allocate the memory, does not see OpenGL's device");
+}
+
+class VulkanExporter final : public Exporter {
+ public:
+  explicit VulkanExporter(const Uuid& wanted) {
+    auto application = blank<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
+    application.apiVersion = VK_API_VERSION_1_1;
+    auto instance_info = blank<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
+    instance_info.pApplicationInfo = &application;
+    VkInstance instance = nullptr;
+    check(vkCreateInstance(&instance_info, nullptr, &instance), "vkCreateInstance");
+    instance_ = {instance, [](VkInstance owned) { vkDestroyInstance(owned, nullptr); }};
+    gpu_ = find_gpu(instance, wanted);
+
+    const float priority = 1;
+    const char* extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+    auto queue = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
+    queue.queueCount = 1;
+    queue.pQueuePriorities = &priority;
+    auto info = blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
+    info.queueCreateInfoCount = info.enabledExtensionCount = 1;
+    info.pQueueCreateInfos = &queue;
+    info.ppEnabledExtensionNames = &extension;
+    VkDevice device = nullptr;
+    check(vkCreateDevice(gpu_, &info, nullptr, &device), "vkCreateDevice");
+    device_ = {device, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
+  }
+
+  std::unique_ptr<ExportedImage> allocate(Size size, Format format) override {
+    return std::make_unique<VulkanImage>(gpu_, device_.get(), size, format);
+  }
+
+ private:
+  Owned<VkInstance> instance_;
+  VkPhysicalDevice gpu_ = nullptr;
+  Owned<VkDevice> device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> open_exporter(const Uuid& device) { return std::make_unique<VulkanExporter>(device); }
+
+}  // namespace mipfold::interop
+
+#else
+
+std::unique_ptr<mipfold::interop::Exporter> mipfold::interop::open_exporter(const Uuid& /*device*/) {
+  fail(ErrorCode::unavailable, "this build has no Vulkan loader (libvulkan-dev) to allocate the memory");
+}
+
+#endif

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "gl/texture.hpp"
+#include "platform/posix.hpp"
+
+/// GL and OpenCL can only import memory, so Vulkan allocates it. It is used for nothing else.
+namespace mipfold::interop {
+
+using Uuid = std::array<std::uint8_t, 16>;
+
+/// A dedicated allocation that holds one optimally tiled image.
+class ExportedImage : public gl::Backing {
+ public:
+  [[nodiscard]] virtual std::uint64_t bytes() const = 0;
+  /// A new one for each importer, because an import takes it.
+  [[nodiscard]] virtual platform::Descriptor export_descriptor() const = 0;
+};
+
+class Exporter {
+ public:
+  virtual ~Exporter() = default;
+  /// The exporter must outlive the image.
+  [[nodiscard]] virtual std::unique_ptr<ExportedImage> allocate(Size size, Format format) = 0;
+};
+
+/// Throws ErrorCode::unavailable if Vulkan has no such device, or was left out of the build.
+[[nodiscard]] std::unique_ptr<Exporter> open_exporter(const Uuid& device);
+
+}  // namespace mipfold::interop

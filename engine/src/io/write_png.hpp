@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "mipfold/image.hpp"
+
+namespace mipfold::io {
+
+/// The nearest format that PNG has. Floats become 16-bit sRGB.
+[[nodiscard]] Format png_format(Format format);
+
+/// The image's format must be one that PNG has. Throws ErrorCode::bad_file.
+void write_png(const std::filesystem::path& path, ImageView image);
+
+}  // namespace mipfold::io

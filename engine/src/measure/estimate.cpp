@@ -1,0 +1,58 @@
+#include "measure/estimate.hpp"
+
+#include <algorithm>
+
+#include "core/texels.hpp"
+
+namespace mipfold {
+namespace {
+
+struct Point {
+  double texels;
+  double microseconds;
+};
+
+// The task on a corner of the source, at about the same ratio.
+Task cropped(const Task& task, int side) {
+  Task small = task;
+  small.size = {std::min(side, task.size.width), std::min(side, task.size.height)};
+  if (!task.is_chain() && !std::holds_alternative<By>(task.target)) {
+    const Size target = task.levels.front().target();
+    const auto scaled = [](int length, int part, int whole) {
+      return static_cast<int>(ceil_div<std::int64_t>(std::int64_t{length} * part, whole));
+    };
+    small.target = To{{scaled(target.width, small.size.width, task.size.width), scaled(target.height, small.size.height, task.size.height)}};
+  }
+  small.levels = footprints(small.size, small.target);
+  return small;
+}
+
+Point time_crop(Source& source, const Task& task, const Choice& choice, int side) {
+  const Task small = cropped(task, side);
+  Source corner(source.devices(), crop(source.image().view(), small.size));
+  const auto job = prepare(corner, small, choice).job;
+  // The first run may compile or page something in.
+  double best = std::numeric_limits<double>::infinity();
+  for (int run = 0; run < 3; ++run) best = std::min(best, job->time_passes([] {}));
+  return {static_cast<double>(area(small.size)), best};
+}
+
+}  // namespace
+
+double estimate_seconds(Source& source, const Task& task, const Choice& choice) {
+  constexpr int side = 512;
+  if (area(task.size) <= area({side, side})) return 0;
+  try {
+    // The difference of two crops leaves out the fixed costs, which dwarf the rest at these sizes.
+    const Point small = time_crop(source, task, choice, side / 2);
+    const Point large = time_crop(source, task, choice, side);
+    const double slope = std::max(0.0, large.microseconds - small.microseconds) / (large.texels - small.texels);
+    return (large.microseconds + slope * (static_cast<double>(area(task.size)) - large.texels)) / 1e6;
+  } catch (const Error& error) {
+    // Only the driver's mipmap serves a task and not its crop, and that is never slow.
+    if (error.code() != ErrorCode::unsupported) throw;
+    return 0;
+  }
+}
+
+}  // namespace mipfold

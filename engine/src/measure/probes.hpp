@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runtime/job.hpp"
+
+/// Work that reduces nothing, and exists only to be measured against or round.
+namespace mipfold {
+
+/// Times one run in microseconds, calling its argument just before.
+using Probe = std::function<double(const std::function<void()>&)>;
+
+/// A few ways to only read every source texel and write as many bytes as the results hold. The fastest of them
+/// is the floor.
+[[nodiscard]] std::vector<Probe> floor_probes(Source& source, const Task& task, Api api);
+
+/// Empties the caches of whatever an API runs on.
+class CacheFlush {
+ public:
+  explicit CacheFlush(Devices& devices) : devices_(devices) {}
+  /// On a GPU it only queues the work, which keeps the GPU busy while the host queues what is to be timed.
+  void operator()(Api api);
+
+ private:
+  Devices& devices_;
+  std::array<std::function<void()>, 3> flushes_;  // By Api, each made when first needed.
+  std::vector<std::byte> ballast_;
+};
+
+/// Times a job as a renderer would meet it: between a draw that uses the source and one that uses the result.
+class FrameClock {
+ public:
+  explicit FrameClock(gl::Device& device);
+  [[nodiscard]] double microseconds(Job& job, GLuint source);
+
+ private:
+  void draw_from(GLuint texture);
+
+  gl::Device& device_;
+  GLuint program_;
+  gl::Texture pixel_;
+  gl::Framebuffer framebuffer_;
+};
+
+}  // namespace mipfold

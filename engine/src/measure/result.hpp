@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "interop/transport_kind.hpp"
+#include "measure/statistics.hpp"
+#include "plan/strategies.hpp"
+#include "reference/compare.hpp"
+
+namespace mipfold {
+
+/// What is known of one strategy on one task.
+struct Result {
+  enum class Status { ok, unsupported, failed };
+  enum class Clock { device, host };
+
+  Choice asked;
+  Choice used;  ///< Differs only for `auto`.
+  Status status = Status::unsupported;
+  std::string reason{};  ///< Why the status is not ok.
+  std::optional<TransportKind> transport{};
+  std::optional<reference::Distance> distance{};
+  std::size_t passes = 0;
+  std::size_t scratch_bytes = 0;
+  Clock clock = Clock::device;  ///< What timed the passes.
+  std::optional<Timing> device_us{};
+  std::optional<Timing> frame_us{};
+  std::optional<Timing> floor_us{};
+
+  [[nodiscard]] std::optional<double> floor_ratio() const {
+    return device_us && floor_us ? std::optional(device_us->median / floor_us->median) : std::nullopt;
+  }
+  /// Such as "auto (compute.fused)".
+  [[nodiscard]] std::string label() const { return asked == used ? asked.name() : asked.name() + " (" + used.name() + ")"; }
+};
+
+[[nodiscard]] constexpr std::string_view to_string(Result::Status status) {
+  return std::array{"ok", "unsupported", "failed"}.at(static_cast<std::size_t>(status));
+}
+
+}  // namespace mipfold

@@ -1,0 +1,58 @@
+#include "measure/verify.hpp"
+
+#include <fmt/core.h>
+
+namespace mipfold {
+namespace {
+
+// Indexed by surface. The source's place stays empty.
+std::vector<Image> run_poisoned(Job& job, std::byte poison) {
+  job.poison(poison);
+  job.run();
+  std::vector<Image> surfaces(1);
+  while (surfaces.size() < job.plan().surfaces.size()) surfaces.push_back(job.read(static_cast<SurfaceId>(surfaces.size())));
+  return surfaces;
+}
+
+std::string check_derivations(const Plan& plan, std::span<const Image> surfaces, ImageView source,
+                              std::span<const reference::Level> answer, const Task& task) {
+  const reference::Coverage coverage = reference::coverage_of(source, plan.filter);
+  reference::Level made;
+  const reference::Level* expected = nullptr;
+  for (const Derivation& step : plan.derivations) {
+    const int level = step.to - result_surface(0);
+    if (step.from == source_surface && plan.is_result(step.to) && step.footprint == task.levels[level]) {
+      expected = &answer[level];
+    } else {
+      // An unrounded input is what the step before this one should have made.
+      made = step.input == Derivation::Input::unrounded && expected != nullptr
+                 ? reference::reduce(*expected, step.footprint)
+                 : reference::reduce(step.from == source_surface ? source : surfaces[step.from].view(), step.footprint, plan.filter);
+      if (plan.is_result(step.to)) reference::keep_coverage(made, coverage);
+      expected = &made;
+    }
+    const double steps = reference::compare(surfaces[step.to].view(), *expected).steps;
+    if (steps > 1)
+      return fmt::format("the pass from {} to {} is {:.3g} steps from what the CPU makes of its input",
+                         to_string(step.footprint.source()), to_string(step.footprint.target()), steps);
+  }
+  return {};
+}
+
+}  // namespace
+
+Verdict verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task) {
+  const Plan& plan = job.plan();
+  // Any one poison could happen to be the right value, but not two. Both are finite in every float format.
+  const std::vector<Image> surfaces = run_poisoned(job, std::byte{0x55});
+  const bool repeats = surfaces == run_poisoned(job, std::byte{0x2a});
+
+  Verdict verdict;
+  for (int level = 0; level < plan.results; ++level)
+    verdict.distance.widen(reference::compare(surfaces[result_surface(level)].view(), answer[level]));
+  verdict.bug = repeats ? check_derivations(plan, surfaces, source, answer, task)
+                        : "it left texels unwritten, or gave other pixels the second time";
+  return verdict;
+}
+
+}  // namespace mipfold

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "reference/compare.hpp"
+#include "runtime/job.hpp"
+
+namespace mipfold {
+
+struct Verdict {
+  reference::Distance distance;  ///< From the right answer. A large one is a finding, not a fault.
+  std::string bug;               ///< Empty unless the job did something other than its plan says.
+};
+
+/// Poisons the job's surfaces, runs it, and checks each against the plan and the results against `answer`.
+[[nodiscard]] Verdict verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task);
+
+}  // namespace mipfold

@@ -1,0 +1,208 @@
+#include "plan/fused.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "plan/fused_launches.hpp"
+
+namespace mipfold {
+namespace {
+
+// Unrounded means that later passes start from.
+struct Carry {
+  CarryId id;
+  Grid grid;
+};
+
+std::vector<SurfaceId> results(int first, int count) {
+  std::vector<SurfaceId> ids(count);
+  std::iota(ids.begin(), ids.end(), result_surface(first));
+  return ids;
+}
+
+Size size_of(const Grid& grid) {
+  return {static_cast<int>(grid.x.size()) - 1, static_cast<int>(grid.y.size()) - 1};
+}
+
+int halvings(Size size) { return std::countr_zero(static_cast<unsigned>(size.width | size.height)); }
+
+class Planner {
+ public:
+  // With no launches, the plan is for the host.
+  Planner(const Task& task, const Knobs& knobs, const Limits& limits, std::optional<FusedLaunches> launches)
+      : task_(task),
+        launches_(launches),
+        cascades_(task.is_chain() && knobs.odd == Knobs::Odd::cascade),
+        shares_tiles_(launches && (launches->form == Form::compute || limits.processor == Processor::gpu)),
+        texels_(Grid::texels(task.size)),
+        plan_(Plan::start(launches ? api_of(launches->form) : Api::cpu, task, limits)) {
+    for (const Footprint& level : task.levels) grids_.push_back(Grid::of(level));
+  }
+
+  Plan plan() && {
+    for (int level = 0; level < plan_.results; ++level) plan_.derivations.push_back(derivation(level));
+    if (!task_.is_chain())
+      plan_single();
+    else if (plan_.results > 0)
+      plan_chain();
+    return std::move(plan_);
+  }
+
+ private:
+  [[nodiscard]] Derivation derivation(int level) const {
+    if (!cascades_ || level == 0) return {source_surface, result_surface(level), task_.levels[level]};
+    return {result_surface(level - 1), result_surface(level),
+            Footprint::even(task_.levels[level - 1].target(), task_.levels[level].target()),
+            Derivation::Input::unrounded};
+  }
+
+  // The weights of `count` results on `grid`. In a cascade, `grid` is that of the level before `first`.
+  [[nodiscard]] std::vector<Resampling> weights_on(const Grid& grid, int first, int count) const {
+    std::vector<Resampling> all;
+    for (int level = first; level < first + count; ++level) {
+      all.push_back(cascades_ && level > first
+                        ? all.back().then(Resampling::between(grids_[level - 1], grids_[level]))
+                        : Resampling::between(grid, grids_[level]));
+    }
+    return all;
+  }
+
+  // The coarsest grid from which every result from `first` on can be summed exactly.
+  [[nodiscard]] Grid common_cells(int first) const {
+    Grid cells;
+    for (const Grid& grid : std::span(grids_).subspan(first))
+      cells = {refine(cells.x, grid.x), refine(cells.y, grid.y)};
+    return cells;
+  }
+
+  Carry add_carry(Pass& pass, Grid grid) {
+    pass.carry_out = plan_.add_carry(area(size_of(grid)));
+    return {*pass.carry_out, std::move(grid)};
+  }
+
+  Pass& add_strip(const Resampling& resampling, std::vector<SurfaceId> targets) {
+    plan_.passes.push_back({launches_ ? Pass{launches_->strip(resampling)}.work : HostSimd{resampling},
+                            source_surface, std::move(targets)});
+    return plan_.passes.back();
+  }
+
+  // Cuts large cells into pieces that keep the device busy and float32 sums short. Thin ones may be longer,
+  // so that a piece always stands for enough texels to keep the carry small.
+  [[nodiscard]] Grid strip_cells(const Grid& cells) const {
+    const Size taps = Resampling::between(texels_, cells).taps();
+    const int widest = std::min(512, launches_ ? launches_->widest_strip() : 512);
+    return {split(cells.x, texels_.x, std::min(taps.height < 8 ? 512 : 64, widest)),
+            split(cells.y, texels_.y, taps.width < 8 ? 512 : 64)};
+  }
+
+  void plan_single() {
+    const auto& [x, y] = task_.levels.front();
+    constexpr int largest = FusedLaunches::largest_block;
+    const Size block{std::min(x.step, largest), std::min(y.step, largest)};
+    const bool is_one_block = block == Size{x.step, y.step};
+    if (shares_tiles_ && task_.levels.front().is_whole() && std::has_single_bit(area({x.step, y.step})) &&
+        (is_one_block || area(block) >= 256)) {
+      Pass& pass = plan_.passes.emplace_back(Pass{launches_->block(task_.size, block)});
+      if (is_one_block)
+        pass.targets = results(0, 1);
+      else
+        finish(add_carry(pass, Grid::of({Axis::blocks(x.source, block.width), Axis::blocks(y.source, block.height)})), 0);
+      return;
+    }
+    const Grid cells = strip_cells(grids_.front());
+    const bool is_direct = size_of(cells) == task_.levels.front().target();
+    Pass& pass = add_strip(Resampling::between(texels_, cells), results(0, is_direct ? 1 : 0));
+    if (!is_direct) finish(add_carry(pass, cells), 0);
+  }
+
+  // Makes the large levels from the source. Returns how many.
+  int add_first_levels() {
+    const int few = std::min(FusedLaunches::odd_levels, plan_.results);
+    if (!shares_tiles_) {
+      const auto weights = weights_on(texels_, 0, few);
+      for (int level = 0; level < few; ++level) add_strip(weights[level], results(level, 1));
+      return few;
+    }
+    const int even = std::min(halvings(task_.size), launches_->pyramid_levels());
+    const int count = std::max(even, few);
+    plan_.passes.push_back(
+        {even >= few ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(weights_on(texels_, 0, few)),
+         source_surface, results(0, count)});
+    return count;
+  }
+
+  void plan_chain() {
+    const int done = add_first_levels();
+    if (done == plan_.results) return;
+    const Grid cells = common_cells(done);
+    if (cascades_ || grids_[done - 1].tiles(cells)) return finish(add_carry(plan_.passes.back(), grids_[done - 1]), done);
+    // The later levels cut through the texels of the earlier ones, so they need a second look at the source.
+    const Grid pieces = strip_cells(cells);
+    finish(add_carry(add_strip(Resampling::between(texels_, pieces), {}), pieces), done);
+  }
+
+  // Makes the results from `first` on. Each round makes those with small footprints, and a smaller carry.
+  void finish(Carry carry, int first) {
+    while (first < plan_.results && !finish_with_pyramid(carry, first)) {
+      auto jobs = weights_on(carry.grid, first, plan_.results - first);
+      const Size widest = jobs.back().taps();
+      const int limit = launches_ && launches_->knobs.x[5] ? launches_->knobs.x[5] : 16384;
+      if (area(widest) <= std::size_t(limit) && std::max(widest.width, widest.height) <= 256) {
+        add_gathers(carry.id, jobs, first, std::nullopt);
+        return;
+      }
+      std::erase_if(jobs, [](const Resampling& job) { return area(job.taps()) > 256; });
+      const int next = first + static_cast<int>(jobs.size());
+      const Grid cells = cascades_ ? grids_[next - 1] : common_cells(next);
+      Grid grid = cascades_ ? cells : Grid{split(cells.x, carry.grid.x, 16), split(cells.y, carry.grid.y, 16)};
+      jobs.push_back(cascades_ ? jobs.back() : Resampling::between(carry.grid, grid));
+      const CarryId id = plan_.add_carry(area(size_of(grid)));
+      add_gathers(carry.id, jobs, first, id);
+      carry = {id, std::move(grid)};
+      first = next;
+    }
+  }
+
+  bool finish_with_pyramid(const Carry& carry, int first) {
+    const int count = plan_.results - first;
+    if (!shares_tiles_ || !task_.is_chain() || count > launches_->pyramid_levels() || launches_->knobs.x[6]) return false;
+    const Grid& before = grids_[first - 1];
+    if (carry.grid.x != before.x || carry.grid.y != before.y || halvings(size_of(before)) < count) return false;
+    plan_.passes.push_back({launches_->pyramid(size_of(before), count), source_surface, results(first, count), carry.id});
+    return true;
+  }
+
+  // The jobs make results from `first` on, but for the last, which makes `carry_out` if there is one.
+  void add_gathers(CarryId carry_in, std::span<const Resampling> jobs, int first, std::optional<CarryId> carry_out) {
+    const std::size_t most = launches_ ? launches_->limits.most_targets : 1;
+    while (!jobs.empty()) {
+      const auto some = jobs.first(std::min(most, jobs.size()));
+      jobs = jobs.subspan(some.size());
+      const std::optional<CarryId> carry = jobs.empty() ? carry_out : std::nullopt;
+      const int count = static_cast<int>(some.size()) - (carry ? 1 : 0);
+      plan_.passes.push_back({launches_ ? Pass{launches_->gather(some)}.work : HostSimd{some.front()},
+                              source_surface, results(first, count), carry_in, carry});
+      first += count;
+    }
+  }
+
+  const Task& task_;
+  std::optional<FusedLaunches> launches_;
+  bool cascades_;
+  bool shares_tiles_;  // Whether the device has work-groups worth the name.
+  Grid texels_;
+  std::vector<Grid> grids_;  // One for each result.
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan plan_fused(Form form, const Task& task, const Knobs& knobs, const Limits& limits) {
+  return Planner(task, knobs, limits, FusedLaunches{form, knobs, limits}).plan();
+}
+
+Plan plan_host_simd(const Task& task, const Knobs& knobs, const Limits& limits) {
+  return Planner(task, knobs, limits, std::nullopt).plan();
+}
+
+}  // namespace mipfold

@@ -1,0 +1,197 @@
+#include "plan/fused_launches.hpp"
+
+#include <bit>
+
+namespace mipfold {
+namespace {
+
+using Table = std::vector<std::int32_t>;
+
+// Columns that one work-item of kernels/rows.cl keeps sums for: half of a first-level cache.
+constexpr int cpu_strip = 1024;
+
+int log2_of(int power) { return std::countr_zero(static_cast<unsigned>(power)); }
+int power_at_most(int value) { return static_cast<int>(std::bit_floor(static_cast<unsigned>(value))); }
+int size_of(const Table& table) { return static_cast<int>(table.size()); }
+std::int32_t word_of(double weight) { return std::bit_cast<std::int32_t>(static_cast<float>(weight)); }
+
+// Appends an entry for each output: its first input, its count, and its weights, padded with zeros to a
+// multiple of `batch`. All entries are as long as the longest, so finding one needs no load. Returns that length.
+int append_entries(Table& table, const Weights& weights, int batch) {
+  const int length = 2 + ceil_div(most_taps(weights), batch) * batch;
+  for (const Taps& taps : weights) {
+    const std::size_t start = table.size();
+    table.insert(table.end(), {taps.first, taps.count()});
+    for (const double weight : taps.weights) table.push_back(word_of(weight));
+    table.resize(start + length);
+  }
+  return length;
+}
+
+// Appends eight words for each of `count` source texels, and for one more that weighs nothing: at word k - 1
+// its weight in its own texel of level k, and at word k + 3 its weight in the texel before that one.
+void append_spills(Table& table, std::span<const Resampling> levels, Weights Resampling::*side, int count) {
+  const std::size_t start = table.size();
+  table.resize(start + std::size_t{8} * (count + 1));
+  for (std::size_t k = 0; k < levels.size(); ++k) {
+    const Weights& weights = levels[k].*side;
+    for (int target = 0; target < std::ssize(weights); ++target) {
+      for (int i = weights[target].first; i < weights[target].end(); ++i) {
+        const bool is_own = i >> (k + 1) == target;
+        table[start + std::size_t{8} * i + k + (is_own ? 0 : 4)] =
+            word_of(weights[target].weights[i - weights[target].first]);
+      }
+    }
+  }
+}
+
+int subgroup_of(const FusedLaunches& launches) {
+  return launches.knobs.subgroups == Knobs::Subgroups::on ? launches.limits.subgroup_lanes : 0;
+}
+
+// Halves the team's longer side until it has at most `lanes` members.
+Size shrink_team(Size team, int lanes) {
+  while (team.width * team.height > lanes) (team.height >= team.width ? team.height : team.width) /= 2;
+  return team;
+}
+
+}  // namespace
+
+int FusedLaunches::pyramid_levels() const {
+  return std::min(log2_of(limits.most_lanes >= 256 ? knobs.tile : 32), limits.most_targets);
+}
+
+int FusedLaunches::widest_strip() const {
+  return limits.processor == Processor::cpu && form == Form::opencl ? cpu_strip : std::min(512, limits.most_lanes);
+}
+
+Launch FusedLaunches::block(Size source, Size block) const {
+  const int lanes = std::min(knobs.group, power_at_most(limits.most_lanes));
+  const Size team =
+      shrink_team({ceil_div(block.width, knobs.share), ceil_div(block.height, knobs.share)}, lanes);
+  const int teams = lanes / (team.width * team.height);
+  const int teams_down = 1 << log2_of(teams) / 2;
+  const Size target{source.width / block.width, source.height / block.height};
+  return {.form = form,
+          .body = "shaders/fused_block.glsl",
+          .defines = {{"BLOCK_WIDTH", block.width},
+                      {"BLOCK_HEIGHT", block.height},
+                      {"TEAM_WIDTH", team.width},
+                      {"TEAM_HEIGHT", team.height},
+                      {"TEAMS_ACROSS", teams / teams_down},
+                      {"STAGED", lanes},
+                      {"UNROLL_ALL", 1},
+                      {"X0", knobs.x[0]},
+                      {"SUBGROUP", subgroup_of(*this)}},
+          .lanes = lanes,
+          .groups = {ceil_div(target.width, teams / teams_down), ceil_div(target.height, teams_down)},
+          .arguments = {{{source.width, source.height, target.width, target.height}}}};
+}
+
+Launch FusedLaunches::pyramid(Size source, int levels) const {
+  const int tile = limits.most_lanes >= 256 ? knobs.tile : 32;
+  const int lanes = tile * tile / 16;
+  const int subgroup = subgroup_of(*this) >= 16 ? subgroup_of(*this) : 0;
+  const bool stages_level_one = knobs.x[1] == 0;
+  return {.form = form,
+          .body = "shaders/fused_pyramid.glsl",
+          .defines = {{"TILE", tile},
+                      {"LEVELS", levels},
+                      {"X1", knobs.x[1]},
+                      {"STAGED", (stages_level_one ? 4 * lanes : 0) + lanes * 4 / 3 + 64},
+                      {"UNROLL_ALL", 1},
+                      {"SUBGROUP", subgroup}},
+          .lanes = lanes,
+          .groups = {ceil_div(source.width, tile), ceil_div(source.height, tile)},
+          .arguments = {{{source.width, source.height, 0, 0}}}};
+}
+
+Launch FusedLaunches::odd_pyramid(std::span<const Resampling> levels) const {
+  const Size source = levels.front().source();
+  const int subgroup = subgroup_of(*this) >= 32 ? subgroup_of(*this) : 0;
+  const int lanes = subgroup != 0 ? subgroup : 64;
+  Table table;
+  append_spills(table, levels, &Resampling::x, source.width);
+  const int rows_start = size_of(table);
+  append_spills(table, levels, &Resampling::y, source.height);
+  const Size first = levels.front().target();
+  // The last four lanes of a group only supply their neighbours.
+  return {.form = form,
+          .body = "shaders/fused_odd.glsl",
+          .defines = {{"STAGED", lanes}, {"UNROLL_ALL", 1}, {"SUBGROUP", subgroup}},
+          .lanes = lanes,
+          .groups = {ceil_div(first.width, lanes - 4), ceil_div(first.height, knobs.walk / 2)},
+          .arguments = {{{source.width, source.height, 0, 0}, {rows_start, knobs.walk / 8, 0, 0}}},
+          .table = std::move(table)};
+}
+
+Launch FusedLaunches::strip(const Resampling& resampling) const {
+  const Size source = resampling.source();
+  const Size target = resampling.target();
+  const Size taps = resampling.taps();
+  const bool on_cpu = limits.processor == Processor::cpu && form == Form::opencl;
+  const int span = on_cpu || taps.width > knobs.strip ? widest_strip() : std::min(knobs.strip, widest_strip());
+  const int mean_rows = ceil_div(source.height, target.height);
+  // Where all footprints are about as tall, one batch holds a whole one and no fetch is wasted.
+  const bool is_regular = taps.height <= mean_rows + 1;
+  const int batch = knobs.x[2] ? knobs.x[2] : is_regular ? ceil_div(taps.height, ceil_div(taps.height, on_cpu ? 6 : 12)) : 4;
+  const int rows = on_cpu ? 1 : std::clamp(power_at_most(ceil_div(knobs.walk, mean_rows)), 1, 1024 / span);
+  const int columns = outputs_within(resampling.x, span);
+
+  Table table;
+  const int column_length = append_entries(table, resampling.x, 1);
+  const int rows_start = size_of(table);
+  const int row_length = append_entries(table, resampling.y, batch);
+  return {.form = form,
+          .body = on_cpu ? "kernels/fused_rows.cl" : "shaders/fused_strip.glsl",
+          .defines = {{"SPAN", span},
+                      {"ROWS", rows},
+                      {"BATCH", batch},
+                      {"UNROLL_ALL", 1},
+                      {"STAGED", on_cpu ? 0 : rows * span}},
+          .lanes = on_cpu ? 1 : span,
+          .groups = {ceil_div(target.width, columns), ceil_div(target.height, rows)},
+          .arguments = {{{source.width, source.height, target.width, target.height},
+                         {column_length, rows_start, row_length, columns}}},
+          .table = std::move(table)};
+}
+
+Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
+  constexpr int header_words = 12;
+  const bool on_cpu = limits.processor == Processor::cpu && form == Form::opencl;
+  const int lanes = std::min(knobs.x[3] ? knobs.x[3] : on_cpu ? 16 : 256, power_at_most(limits.most_lanes));
+  const int share = knobs.x[4] ? knobs.x[4] : 4;
+  Table table(header_words * jobs.size());
+  int groups = 0;
+  // The last job has the largest footprints and takes longest, so it gets the first groups.
+  for (std::size_t job = jobs.size(); job-- > 0;) {
+    const Size target = jobs[job].target();
+    const Size taps = jobs[job].taps();
+    const Size team = shrink_team({power_at_most(taps.width), power_at_most(ceil_div(taps.height, share))},
+                                  on_cpu ? 1 : lanes);
+    const int columns_start = size_of(table);
+    const int column_length = append_entries(table, jobs[job].x, 1);
+    const int rows_start = size_of(table);
+    const int row_length = append_entries(table, jobs[job].y, 1);
+    const Table header{groups,        target.width,  target.height, log2_of(team.width), log2_of(team.height),
+                       columns_start, column_length, rows_start,    row_length};
+    std::ranges::copy(header, &table[header_words * job]);
+    groups += ceil_div(static_cast<int>(area(target)), lanes / (team.width * team.height));
+  }
+  // A dispatch may have as few as 65535 groups a side.
+  const int rows = ceil_div(groups, 65535);
+  const Size source = jobs.front().source();
+  return {.form = form,
+          .body = "shaders/fused_gather.glsl",
+          .defines = {{"HEADER", header_words},
+                      {"TEAMS", on_cpu ? 0 : 1},
+                      {"STAGED", lanes},
+                      {"UNROLL_ALL", 1},
+                      {"SUBGROUP", subgroup_of(*this)}},
+          .lanes = lanes,
+          .groups = {ceil_div(groups, rows), rows},
+          .arguments = {{{source.width, source.height, 0, 0}, {ceil_div(groups, rows), 0, 0, 0}}},
+          .table = std::move(table)};
+}
+
+}  // namespace mipfold

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+
+#include "plan/knobs.hpp"
+#include "plan/plan.hpp"
+
+namespace mipfold {
+
+/// Gives each fused kernel its shape, its arguments and its table. Which kernels to use is plan/fused.cpp's job.
+struct FusedLaunches {
+  Form form;
+  Knobs knobs;
+  Limits limits;
+
+  static constexpr int largest_block = 64;
+  /// The levels that odd_pyramid() makes.
+  static constexpr int odd_levels = 3;
+
+  /// The most levels that pyramid() makes.
+  [[nodiscard]] int pyramid_levels() const;
+  /// The most columns that one of strip()'s footprints may overlap.
+  [[nodiscard]] int widest_strip() const;
+
+  /// Whole blocks whose sides are powers of two.
+  [[nodiscard]] Launch block(Size source, Size block) const;
+  /// Mip levels that each halve both sides evenly.
+  [[nodiscard]] Launch pyramid(Size source, int levels) const;
+  /// The first mip levels of any size, each given as weights on the source.
+  [[nodiscard]] Launch odd_pyramid(std::span<const Resampling> levels) const;
+  /// Any weights on the source.
+  [[nodiscard]] Launch strip(const Resampling& resampling) const;
+  /// Several sets of weights on a carry: one for each of the pass's targets, then one for its carry.
+  [[nodiscard]] Launch gather(std::span<const Resampling> jobs) const;
+};
+
+}  // namespace mipfold

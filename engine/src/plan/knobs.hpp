@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+namespace mipfold {
+
+/// The settings of every strategy. Each reads only those that its row in the table declares.
+struct Knobs {
+  enum class Odd { exact, cascade };
+  enum class Subgroups { on, off };
+
+  Odd odd{};
+  Subgroups subgroups{};
+  int tile = 0;
+  int group = 0;
+  int share = 0;
+  int strip = 0;
+  int walk = 0;
+  std::array<int, 10> x{};
+};
+
+/// One setting as people write it: `name=value`. The first value is the default.
+struct Knob {
+  enum class Kind {
+    behaviour,
+    shape,  ///< Changes only the speed, so `mipfold tune` may choose it.
+  };
+
+  std::string_view name;
+  std::string_view summary;
+  Kind kind;
+  std::vector<std::string_view> values;
+  void (*set)(Knobs& knobs, const Knob& self, std::size_t value);
+};
+
+}  // namespace mipfold

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "core/geometry.hpp"
+
+namespace mipfold {
+
+enum class Api { gl, cl, cpu };
+
+/// Where a back end keeps its surfaces. Only OpenCL has the choice.
+enum class Storage { images, buffers };
+
+enum class Processor { gpu, cpu };
+
+/// What a planner may assume of a device. It is plain data, so planners can be tested without one.
+struct Limits {
+  Processor processor = Processor::gpu;
+  Storage storage = Storage::images;
+  int largest_side = mipfold::largest_side;
+  std::size_t largest_surface_bytes = static_cast<std::size_t>(-1);
+  int most_lanes = 1024;   ///< Threads in a work-group.
+  int most_targets = 8;    ///< Images that one pass can write.
+  int subgroup_lanes = 0;  ///< 0 where lanes cannot exchange values without shared memory.
+  /// Some drivers end an invocation's loops, with no error, once they have run this often.
+  std::optional<int> loop_budget{};
+};
+
+}  // namespace mipfold

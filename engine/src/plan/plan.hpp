@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/task.hpp"
+#include "plan/limits.hpp"
+#include "plan/weights.hpp"
+
+namespace mipfold {
+
+/// The ways in which one shader body can be compiled.
+enum class Form { fragment, compute, opencl };
+
+/// An index into Plan::surfaces.
+using SurfaceId = int;
+inline constexpr SurfaceId source_surface = 0;
+[[nodiscard]] constexpr SurfaceId result_surface(int level) { return level + 1; }
+
+/// An index into Plan::carries.
+using CarryId = int;
+/// A carry holds unrounded sums between passes, as four floats each.
+inline constexpr std::size_t carry_texel_bytes = 16;
+
+/// A draw or a dispatch. Sizes are arguments rather than defines, so that a new size reuses the program.
+struct Launch {
+  Form form = Form::compute;
+  std::string_view body;  ///< A file under shaders/ or kernels/.
+  std::map<std::string_view, int> defines{};
+  int lanes = 1;
+  Size groups{1, 1};
+  /// The shader's `sizes`, `steps` and `extra`. By custom the first holds the input's size and the output's.
+  std::array<std::array<std::int32_t, 4>, 3> arguments{};
+  std::vector<std::int32_t> table{};
+};
+
+struct DriverMipmap {};
+struct HostLoop {
+  Footprint footprint;
+};
+struct HostSimd {
+  Resampling resampling;
+};
+
+struct Pass {
+  std::variant<Launch, DriverMipmap, HostLoop, HostSimd> work;
+  SurfaceId input = source_surface;
+  std::vector<SurfaceId> targets{};
+  std::optional<CarryId> carry_in{};  ///< Read instead of `input`.
+  std::optional<CarryId> carry_out{};
+};
+
+/// A claim that the verifier checks: surface `to` is the reduction of surface `from`.
+struct Derivation {
+  enum class Input { stored, unrounded };
+  SurfaceId from = source_surface;
+  SurfaceId to = source_surface;
+  Footprint footprint;
+  Input input = Input::stored;
+};
+
+/// Everything that a back end does for one request, as plain data.
+struct Plan {
+  Api api = Api::cpu;
+  Storage storage = Storage::images;
+  Format format;
+  Filter filter;
+  std::vector<Size> surfaces;  ///< The source, then the results, then scratch images.
+  int results = 0;
+  std::vector<std::size_t> carries{};  ///< The size of each, in texels.
+  std::size_t tally_words = 0;         ///< The counters behind `--coverage`.
+  std::vector<Pass> passes{};
+  std::vector<Derivation> derivations{};  ///< Empty where a driver decides the arithmetic.
+
+  /// A plan with the task's surfaces and no passes yet.
+  [[nodiscard]] static Plan start(Api api, const Task& task, const Limits& limits);
+
+  SurfaceId add_surface(Size size);
+  CarryId add_carry(std::size_t texels);
+  [[nodiscard]] bool is_result(SurfaceId id) const { return id > source_surface && id <= results; }
+  /// Device memory beyond the source and the results.
+  [[nodiscard]] std::size_t scratch_bytes() const;
+};
+
+[[nodiscard]] Api api_of(Form form);
+
+/// Rewrites a plan of launches so that its results keep the source's alpha coverage.
+void add_coverage_passes(Plan& plan);
+
+}  // namespace mipfold

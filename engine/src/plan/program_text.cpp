@@ -1,0 +1,93 @@
+#include "plan/program_text.hpp"
+
+#include <fmt/core.h>
+
+#include "core/coverage.hpp"
+#include "core/srgb_curves.hpp"
+
+namespace mipfold {
+namespace {
+
+class Text {
+ public:
+  template <class Value>
+  void define(std::string_view name, Value value) {
+    text_ += fmt::format("#define {} {}\n", name, static_cast<int>(value));
+  }
+  void define(std::string_view name, double value) { text_ += fmt::format("#define {} {:.9e}f\n", name, value); }
+  void define_polynomial(std::string_view name, std::span<const double> terms) {
+    std::string horner;
+    for (const double term : terms) horner += fmt::format("{}({:.9e}f", horner.empty() ? "" : " + x * ", term);
+    line(fmt::format("#define {}(x) {}{}", name, horner, std::string(terms.size(), ')')));
+  }
+  void line(std::string_view line) { text_.append(line).append("\n"); }
+
+  // Each file restarts the line count, so that a compiler's message leads to the real line.
+  void include(std::string_view file, Form form) {
+    line(form == Form::opencl ? fmt::format("#line 1 \"{}\"", file)
+                              : fmt::format("// {}\n#line 1 {}", file, ++files_));
+    line(embedded_shader(file));
+  }
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string text_;
+  int files_ = 0;
+};
+
+void define_filter(Text& text, Format format, const Filter& filter) {
+  text.define("CHANNELS", channel_count(format));
+  text.define("HAS_ALPHA", alpha_channel(format).has_value());
+  text.define("IS_FLOAT", is_float(format));
+  text.define("IS_UNORM8", format.encoding == Encoding::unorm8);
+  text.define("IS_UNORM16", format.encoding == Encoding::unorm16);
+  text.define("IS_HALF", format.encoding == Encoding::half);
+  text.define("IS_R11G11B10F", format.encoding == Encoding::r11g11b10f);
+  text.define("IS_RGB10A2", format.encoding == Encoding::rgb10a2);
+  text.define("OP_MIN", filter.op == Op::min);
+  text.define("OP_MAX", filter.op == Op::max);
+  text.define("OP_NORMAL", filter.op == Op::normal);
+  text.define("SRGB", filter.transfer == Transfer::srgb);
+  text.define("WEIGHTED", filter.weighting == Filter::Weighting::alpha);
+  text.define("ZERO_NON_FINITE", filter.non_finite == NonFinite::zero);
+  text.define("SRGB_KNEE", srgb_knee);
+  text.define_polynomial("SRGB_DECODE_CURVE", srgb_decode_curve);
+  text.define_polynomial("SRGB_ENCODE_CURVE", srgb_encode_curve);
+  text.define("CLEAR_WEIGHT", clear_weight);
+  text.define("SHORTEST_NORMAL", shortest_normal);
+  text.define("COVERAGE_BINS", coverage_bins);
+  text.define("COVERAGE_BIN_OFFSET", coverage_bin_offset);
+  text.define("COVERAGE_EDGE", coverage_edge(format, filter.coverage.value_or(1)));
+}
+
+}  // namespace
+
+std::string program_text(const Plan& plan, const Pass& pass) {
+  const auto& launch = std::get<Launch>(pass.work);
+  Text text;
+  if (launch.form != Form::opencl) text.line("#version 450 core");
+  define_filter(text, plan.format, plan.filter);
+  text.define("FRAGMENT", launch.form == Form::fragment);
+  text.define("BUFFERS", plan.storage == Storage::buffers);
+  text.define("LANES", launch.lanes);
+  text.define("TARGETS", pass.targets.size());
+  text.define("CARRY_IN", pass.carry_in.has_value());
+  text.define("CARRY_OUT", pass.carry_out.has_value());
+
+  auto defines = launch.defines;
+  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL"}) defines.emplace(optional, 0);
+  for (const auto& [name, value] : defines) text.define(name, value);
+
+  std::string each_target = "#define EACH_TARGET(F)";
+  for (std::size_t n = 0; n < pass.targets.size(); ++n) each_target += fmt::format(" F({})", n);
+  text.line(each_target);
+
+  text.include(launch.form == Form::opencl ? "kernels/prelude.cl" : "shaders/prelude.glsl", launch.form);
+  text.include("shaders/filter.glsl", launch.form);
+  text.include("shaders/stores.glsl", launch.form);
+  if (defines["STAGED"] != 0) text.include("shaders/lanes.glsl", launch.form);
+  text.include(launch.body, launch.form);
+  return text.take();
+}
+
+}  // namespace mipfold

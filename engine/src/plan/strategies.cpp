@@ -1,0 +1,95 @@
+#include "plan/strategies.hpp"
+
+#include <string>
+
+#include "core/fail.hpp"
+#include "plan/fused.hpp"
+#include "plan/plain.hpp"
+
+namespace mipfold {
+namespace {
+
+template <auto Field>
+void set_enum(Knobs& knobs, const Knob& /*self*/, std::size_t value) {
+  knobs.*Field = static_cast<std::remove_reference_t<decltype(knobs.*Field)>>(value);
+}
+
+template <auto Field>
+void set_number(Knobs& knobs, const Knob& self, std::size_t value) {
+  knobs.*Field = std::stoi(std::string(self.values[value]));
+}
+
+std::vector<Knob> fused_knobs() {
+  using enum Knob::Kind;
+  return {
+      {"odd", "take each mip level from level 0, or from the unrounded level before", behaviour,
+       {"exact", "cascade"}, set_enum<&Knobs::odd>},
+      {"subgroups", "exchange sums by shuffles where the device has them", shape, {"on", "off"},
+       set_enum<&Knobs::subgroups>},
+      {"tile", "the side of a work-group's tile, in chains that halve evenly", shape, {"64", "32"},
+       set_number<&Knobs::tile>},
+      {"group", "threads in a work-group, at power-of-two ratios", shape, {"256", "64", "128", "512"},
+       set_number<&Knobs::group>},
+      {"share", "the side of one thread's share of a block, at power-of-two ratios", shape, {"4", "2", "8"},
+       set_number<&Knobs::share>},
+      {"strip", "the columns that a work-group reads, at other ratios", shape, {"256", "128"},
+       set_number<&Knobs::strip>},
+      {"walk", "the rows that a thread walks, at other ratios and odd sizes", shape, {"32", "16", "64"},
+       set_number<&Knobs::walk>},
+  };
+}
+
+template <Form F, Plan (*Planner)(Form, const Task&, const Knobs&, const Limits&)>
+Plan in_form(const Task& task, const Knobs& knobs, const Limits& limits) {
+  Plan plan = Planner(F, task, knobs, limits);
+  if (task.filter.coverage) add_coverage_passes(plan);
+  return plan;
+}
+
+}  // namespace
+
+std::span<const Strategy> strategies() {
+  using enum Form;
+  using enum Strategy::Accuracy;
+  static const std::vector<Strategy> table{
+      {"frag.chain", "Fragment shader: 2×2, repeated, one pass a level", Api::gl, approximate,
+       in_form<fragment, plan_chain>},
+      {"frag.box", "Fragment shader: N×N in one pass", Api::gl, exact, in_form<fragment, plan_box>},
+      {"compute.chain", "Compute shader: 2×2, repeated, one pass a level", Api::gl, approximate,
+       in_form<compute, plan_chain>},
+      {"compute.box", "Compute shader: N×N in one pass, one thread a texel", Api::gl, exact,
+       in_form<compute, plan_box>},
+      {"compute.fused", "Compute shader, tuned: a work-group shares a tile", Api::gl, exact,
+       in_form<compute, plan_fused>, fused_knobs()},
+      {"cl.chain", "OpenCL: 2×2, repeated, one pass a level", Api::cl, approximate, in_form<opencl, plan_chain>},
+      {"cl.box", "OpenCL: N×N in one pass, one thread a texel", Api::cl, exact, in_form<opencl, plan_box>},
+      {"cl.fused", "OpenCL, tuned: a work-group shares a tile", Api::cl, exact, in_form<opencl, plan_fused>,
+       fused_knobs()},
+      {"gl.mipmap", "The driver's glGenerateMipmap", Api::gl, approximate, plan_driver_mipmap},
+      {"cpu.loop", "A plain loop on one core of the host", Api::cpu, exact, plan_host_loop},
+      {"cpu.simd", "Threads and vector instructions on the host", Api::cpu, exact, plan_host_simd},
+      {"auto", "The exact strategy with the least frame time on this device", Api::cpu, exact, nullptr},
+  };
+  return table;
+}
+
+Plan make_plan(const Choice& choice, const Task& task, const Limits& limits) {
+  if (std::max(task.size.width, task.size.height) > limits.largest_side)
+    fail(ErrorCode::unsupported, "{} is over this device's limit of {} texels a side", to_string(task.size),
+         limits.largest_side);
+  if (area(task.size) * texel_bytes(device_format(task.format)) > limits.largest_surface_bytes)
+    fail(ErrorCode::unsupported, "{} in {} is over this device's limit of {} MiB an image", to_string(task.size),
+         to_string(task.format), limits.largest_surface_bytes >> 20);
+  if (choice.strategy().api == Api::cl && is_packed(task.format))
+    fail(ErrorCode::unsupported, "OpenCL has no {} images", to_string(task.format));
+  Plan plan = choice.strategy().plan(task, choice.knobs(), limits);
+  for (const Pass& pass : plan.passes) {
+    const auto* launch = std::get_if<Launch>(&pass.work);
+    if (launch != nullptr && launch->lanes > limits.most_lanes)
+      fail(ErrorCode::unsupported, "it needs work-groups of {} threads, and this device allows {}",
+           launch->lanes, limits.most_lanes);
+  }
+  return plan;
+}
+
+}  // namespace mipfold

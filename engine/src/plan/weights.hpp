@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "core/geometry.hpp"
+
+namespace mipfold {
+
+/// The n + 1 boundaries of n cells along one side, in source texels. Each is one correctly rounded division of
+/// integers, so edges that coincide compare equal.
+using Edges = std::vector<double>;
+
+[[nodiscard]] Edges edges_of(const Axis& axis);
+[[nodiscard]] Edges texel_edges(int count);
+/// Cells that no edge of either argument runs through.
+[[nodiscard]] Edges refine(const Edges& a, const Edges& b);
+/// Cuts, at edges of `fine`, each cell of `coarse` that overlaps more than `limit` cells of `fine`.
+[[nodiscard]] Edges split(const Edges& coarse, const Edges& fine, int limit);
+
+/// One output along one side: the weights of consecutive inputs, none of them zero, which sum to 1.
+struct Taps {
+  int first = 0;
+  std::vector<double> weights;
+
+  [[nodiscard]] int count() const { return static_cast<int>(weights.size()); }
+  [[nodiscard]] int end() const { return first + count(); }
+};
+using Weights = std::vector<Taps>;
+
+/// The area means of the cells `to` over the cells `from`.
+[[nodiscard]] Weights area_weights(const Edges& from, const Edges& to);
+/// The weights that do `first` and then `second` in one step.
+[[nodiscard]] Weights compose(const Weights& first, const Weights& second);
+[[nodiscard]] int most_taps(const Weights& weights);
+/// The most outputs for which every run of that many, from a multiple of that many, reads at most `span` inputs.
+[[nodiscard]] int outputs_within(const Weights& weights, int span);
+
+struct Grid {
+  Edges x;
+  Edges y;
+
+  [[nodiscard]] static Grid of(const Footprint& footprint) {
+    return {edges_of(footprint.x), edges_of(footprint.y)};
+  }
+  [[nodiscard]] static Grid texels(Size size) { return {texel_edges(size.width), texel_edges(size.height)}; }
+  /// Whether each cell of `coarser` is made of whole cells of this grid.
+  [[nodiscard]] bool tiles(const Grid& coarser) const {
+    return std::ranges::includes(x, coarser.x) && std::ranges::includes(y, coarser.y);
+  }
+};
+
+/// A separable weighted mean: the one operation that every fused pass performs.
+struct Resampling {
+  Weights x;
+  Weights y;
+
+  [[nodiscard]] static Resampling between(const Grid& from, const Grid& to) {
+    return {area_weights(from.x, to.x), area_weights(from.y, to.y)};
+  }
+  [[nodiscard]] Resampling then(const Resampling& next) const {
+    return {compose(x, next.x), compose(y, next.y)};
+  }
+  [[nodiscard]] Size source() const { return {x.back().end(), y.back().end()}; }
+  [[nodiscard]] Size target() const { return {static_cast<int>(x.size()), static_cast<int>(y.size())}; }
+  [[nodiscard]] Size taps() const { return {most_taps(x), most_taps(y)}; }
+};
+
+}  // namespace mipfold

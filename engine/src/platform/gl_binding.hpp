@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <string_view>
+#include <vector>
+
+namespace mipfold::platform {
+
+/// The window system's side of the current GL context.
+struct GlBinding {
+  std::string_view name;                       ///< "GLX" or "EGL".
+  std::vector<cl_context_properties> sharing;  ///< What cl_khr_gl_sharing wants to know of it.
+};
+
+[[nodiscard]] GlBinding current_gl_binding();
+
+}  // namespace mipfold::platform

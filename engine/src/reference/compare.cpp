@@ -1,0 +1,61 @@
+#include "reference/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/parallel.hpp"
+
+namespace mipfold::reference {
+namespace {
+
+Distance between_codes(double got, double expected, int top) {
+  const double codes = std::abs(got - expected) * top;
+  return {codes * 255 / top, codes / (top == 65535 ? 1 : 0.6),
+          std::abs(std::rint(got * top) - std::rint(expected * top))};
+}
+
+Distance between_floats(double got, double expected, double magnitude, Format format, int channel) {
+  if (got == expected || (std::isnan(got) && std::isnan(expected))) return {};
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (!std::isfinite(got) || !std::isfinite(expected)) return {infinity, infinity, infinity};
+  const double error = std::abs(got - expected) / std::max(smallest_normal(format), magnitude);
+  // Sums in float32 cannot be held to one step of float32, so there the tolerance stands for the step.
+  const double tolerance = format.encoding == Encoding::float32 ? 1e-5
+                           : format.encoding == Encoding::half  ? 1e-3
+                                                                : std::ldexp(1, -fraction_bits(format, channel));
+  return {error, error / tolerance, error / tolerance};
+}
+
+}  // namespace
+
+void Distance::widen(const Distance& other) {
+  error = std::max(error, other.error);
+  tolerances = std::max(tolerances, other.tolerances);
+  steps = std::max(steps, other.steps);
+}
+
+Distance compare(ImageView image, const Level& expected) {
+  const Format format = image.format;
+  const int channels = channel_count(format);
+  const bool floats = is_float(format);
+  std::vector<Distance> rows(image.size.height);
+  parallel_for(image.size.height, [&](int y) {
+    std::vector<Texel> row(image.size.width);
+    unpack(format, image.row(y), row);
+    Distance worst;
+    for (std::size_t x = 0; x < row.size(); ++x) {
+      const Texel value = expected.value(row.size() * y + x);
+      const Texel magnitude = floats ? expected.magnitude(row.size() * y + x) : Texel{};
+      for (int c = 0; c < channels; ++c)
+        worst.widen(floats ? between_floats(row[x][c], value[c], magnitude[c], format, c)
+                           : between_codes(row[x][c], value[c], top_code(format, c)));
+    }
+    rows[y] = worst;
+  });
+  Distance worst;
+  for (const Distance& row : rows) worst.widen(row);
+  return worst;
+}
+
+}  // namespace mipfold::reference

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "core/task.hpp"
+#include "core/texels.hpp"
+
+/// The right answer in double precision. It shares no arithmetic with a back end, so that it can judge them.
+namespace mipfold::reference {
+
+/// An image that has been reduced but not yet encoded or rounded.
+struct Level {
+  Size size;
+  Format format;
+  Filter filter;
+  std::vector<Texel> sums;        ///< Linear, with colour multiplied by its weight.
+  std::vector<Texel> magnitudes;  ///< The same of absolute values, for float formats only.
+  double alpha_scale = 1;
+
+  /// What the format would store if it did not have to round.
+  [[nodiscard]] Texel value(std::size_t index) const;
+  /// What an error in a float format is relative to.
+  [[nodiscard]] Texel magnitude(std::size_t index) const;
+};
+
+[[nodiscard]] Level reduce(ImageView image, const Footprint& footprint, const Filter& filter);
+[[nodiscard]] Level reduce(const Level& finer, const Footprint& footprint);
+
+/// The share of an image's texels that passes the filter's alpha test, as a count.
+struct Coverage {
+  std::size_t covered = 0;
+  std::size_t texels = 1;
+};
+[[nodiscard]] Coverage coverage_of(ImageView image, const Filter& filter);
+/// Sets the level's alpha scale. Does nothing unless its filter asks for coverage.
+void keep_coverage(Level& level, Coverage wanted);
+
+/// Every result of a task.
+[[nodiscard]] std::vector<Level> answer(ImageView source, const Task& task);
+
+}  // namespace mipfold::reference

@@ -1,0 +1,49 @@
+#include "cpu/executor.hpp"
+#include "runtime/job.hpp"
+
+namespace mipfold {
+namespace {
+
+class CpuJob final : public Job {
+ public:
+  CpuJob(Source& source, Plan planned) : Job(std::move(planned)), executor_(plan()), input_(source.image().view()) {
+    if (!source.fits_gl()) return;
+    source_ = source.texture().region();
+    allocate_textures(source.devices(), plan().results);
+    copy_ = source.image();
+    input_ = copy_.view();
+  }
+
+  void run() override {
+    if (source_) gl::download(*source_, plan().format, copy_.bytes());
+    executor_.run(input_);
+    for (std::size_t i = 0; i < textures().size(); ++i) gl::upload(textures()[i].region(), executor_.results()[i].view());
+  }
+
+  double time_passes(const std::function<void()>& before) override {
+    before();
+    return host_microseconds([&] { executor_.run(input_); });
+  }
+
+  void poison(std::byte value) override {
+    executor_.fill(value);
+    for (const gl::Texture& texture : textures()) gl::fill(texture.region(), plan().format, value);
+  }
+
+  Image read(SurfaceId surface) override {
+    const int level = surface - result_surface(0);
+    return source_ ? gl::download(textures()[level].region(), plan().format) : executor_.results()[level];
+  }
+
+ private:
+  cpu::Executor executor_;
+  std::optional<gl::Region> source_;
+  Image copy_;  // Where the texture comes down to.
+  ImageView input_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_cpu_job(Source& source, Plan plan) { return std::make_unique<CpuJob>(source, std::move(plan)); }
+
+}  // namespace mipfold

@@ -1,0 +1,131 @@
+#include "runtime/devices.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/parallel.hpp"
+#include "cpu/step.hpp"
+#include "interop/transport.hpp"
+#include "platform/gl_binding.hpp"
+#include "platform/posix.hpp"
+
+namespace mipfold {
+namespace {
+
+bool mentions(std::string_view text, std::string_view part) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  return !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+std::vector<ocl::DeviceEntry> matching_devices(const std::string& wanted) {
+  auto all = ocl::list_devices();
+  if (wanted.empty()) return all;
+  const bool is_number = wanted.find_first_not_of("0123456789") == std::string::npos;
+  std::vector<ocl::DeviceEntry> found;
+  std::string names;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (is_number ? wanted == std::to_string(i) : mentions(all[i].name, wanted) || mentions(all[i].platform, wanted))
+      found.push_back(all[i]);
+    names += fmt::format("{}{}: {}", i == 0 ? "" : ", ", i, all[i].name);
+  }
+  if (found.empty()) fail(ErrorCode::unavailable, "no OpenCL device matches '{}'; there is {}", wanted, names);
+  return found;
+}
+
+}  // namespace
+
+Devices::Devices(const ContextOpener& open_context, DeviceOptions options) : options_(std::move(options)) {
+  try {
+    context_ = open_context();
+    gl_.emplace(context_->loader());
+  } catch (const Error& error) {
+    why_no_gl_ = error.what();
+  }
+}
+
+Devices::~Devices() = default;
+
+gl::Device& Devices::gl() {
+  if (!gl_) fail(ErrorCode::unavailable, "no OpenGL: {}", why_no_gl_);
+  return *gl_;
+}
+
+std::string_view Devices::gl_binding() {
+  static_cast<void>(gl());
+  return platform::current_gl_binding().name;
+}
+
+void Devices::open_opencl() {
+  const std::optional<TransportKind> wanted = options_.transport;
+  std::string reason;
+  for (const ocl::DeviceEntry& entry : matching_devices(options_.cl_device)) {
+    for (const TransportKind kind : transport_kinds) {
+      if (wanted && kind != wanted) continue;
+      try {
+        if (has_gl() || kind != TransportKind::host_copy) {
+          static_cast<void>(gl());
+          transport_ = open_transport(kind, entry);
+        } else {
+          lone_opencl_ = std::make_unique<ocl::Device>(entry);
+        }
+        return;
+      } catch (const Error& error) {
+        reason = fmt::format("transport {} is unavailable: {}", to_string(kind), error.what());
+      }
+    }
+  }
+  throw Error(ErrorCode::unavailable, reason);
+}
+
+bool Devices::try_opencl() {
+  if (!transport_ && !lone_opencl_ && !why_no_opencl_) {
+    try {
+      open_opencl();
+    } catch (const Error& error) {
+      why_no_opencl_ = error;
+    }
+  }
+  return !why_no_opencl_;
+}
+
+ocl::Device& Devices::opencl() {
+  if (!try_opencl()) throw Error(*why_no_opencl_);
+  return transport_ ? transport_->device() : *lone_opencl_;
+}
+
+Transport* Devices::transport() {
+  opencl();
+  return transport_.get();
+}
+
+TransportKind Devices::transport_kind() { return transport() != nullptr ? transport_->kind() : TransportKind::host_copy; }
+
+DeviceInfo Devices::info(Api api) {
+  if (api == Api::gl) return {gl().renderer(), gl().version(), gl().limits().processor};
+  if (api == Api::cpu)
+    return {platform::processor_name(), fmt::format("{} threads, {}", thread_count(), cpu::instruction_set())};
+  const ocl::DeviceEntry& entry = opencl().entry();
+  return {entry.name, fmt::format("{} {}", entry.platform, entry.driver), entry.processor};
+}
+
+Limits Devices::limits(Api api, Format format) {
+  if (api == Api::gl) return gl().limits();
+  if (api == Api::cpu) return {.processor = Processor::cpu};
+  return ocl::guarded([&] {
+    return opencl().limits(transport() != nullptr ? transport_->storage(format) : opencl().best_storage(format));
+  });
+}
+
+bool Devices::fits_gl(Size size, Format format) const {
+  return gl_ && std::max(size.width, size.height) <= gl_->limits().largest_side &&
+         area(size) * texel_bytes(device_format(format)) <= gl_->limits().largest_surface_bytes;
+}
+
+gl::Texture Devices::allocate(Size size, Format format) {
+  static_cast<void>(gl());
+  return transport_ ? transport_->allocate(size, format) : gl::Texture(size, gl::storage_format(format));
+}
+
+std::string_view to_string(Api api) { return std::array{"OpenGL", "OpenCL", "CPU"}.at(static_cast<std::size_t>(api)); }
+
+}  // namespace mipfold

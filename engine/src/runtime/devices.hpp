@@ -1,0 +1,81 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gl/device.hpp"
+#include "gl/texture.hpp"
+#include "interop/transport_kind.hpp"
+#include "mipfold/error.hpp"
+#include "runtime/context.hpp"
+#include "runtime/tuning.hpp"
+
+namespace mipfold {
+
+class Transport;
+namespace ocl {
+class Device;
+}
+
+struct DeviceOptions {
+  std::optional<TransportKind> transport{};  ///< Empty takes the first that works.
+  std::string cl_device{};                   ///< A number from `doctor`, or part of a name. Empty prefers a GPU.
+  Tuning tuning{};
+};
+
+struct DeviceInfo {
+  std::string name;
+  std::string driver;
+  Processor processor = Processor::cpu;
+};
+
+/// The GL context, the OpenCL device and the transport between them. Either API may be missing, and whatever
+/// needs it then throws ErrorCode::unavailable with the reason.
+class Devices {
+ public:
+  using ContextOpener = std::function<std::unique_ptr<Context>()>;
+
+  /// Opens GL at once, and OpenCL when it is first needed.
+  Devices(const ContextOpener& open_context, DeviceOptions options);
+  Devices(const Devices&) = delete;
+  Devices& operator=(const Devices&) = delete;
+  ~Devices();
+
+  [[nodiscard]] const DeviceOptions& options() const { return options_; }
+  [[nodiscard]] bool has_gl() const { return gl_.has_value(); }
+  [[nodiscard]] gl::Device& gl();
+  /// "GLX" or "EGL".
+  [[nodiscard]] std::string_view gl_binding();
+
+  ocl::Device& opencl();
+  /// Opens OpenCL if it can. Doing so before the first texture is made spares external memory a copy.
+  bool try_opencl();
+  /// Null without GL, where OpenCL gets its pixels from host memory.
+  [[nodiscard]] Transport* transport();
+  [[nodiscard]] TransportKind transport_kind();
+
+  [[nodiscard]] DeviceInfo info(Api api);
+  [[nodiscard]] Limits limits(Api api, Format format);
+
+  /// Whether GL can hold such a texture.
+  [[nodiscard]] bool fits_gl(Size size, Format format) const;
+  [[nodiscard]] gl::Texture allocate(Size size, Format format);
+
+ private:
+  void open_opencl();
+
+  DeviceOptions options_;
+  // Members die in reverse order, and OpenCL must go before the GL context that it shares with.
+  std::unique_ptr<Context> context_;
+  std::optional<gl::Device> gl_;
+  std::string why_no_gl_;
+  std::unique_ptr<Transport> transport_;
+  std::unique_ptr<ocl::Device> lone_opencl_;
+  std::optional<Error> why_no_opencl_;
+};
+
+[[nodiscard]] std::string_view to_string(Api api);
+
+}  // namespace mipfold

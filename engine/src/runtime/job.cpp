@@ -1,0 +1,59 @@
+#include "runtime/job.hpp"
+
+#include <algorithm>
+
+namespace mipfold {
+namespace {
+
+// Tuned winners by frame time, then the defaults. A hand-over to OpenCL costs more than any kernel saves, and a
+// software renderer is slower than copying to the host and back; docs/performance.md has the figures.
+std::vector<Choice> auto_candidates(Devices& devices) {
+  const std::string renderer = devices.has_gl() ? devices.gl().renderer() : "";
+  auto winners = devices.options().tuning.winners;
+  std::ranges::sort(winners, {}, &Tuning::Winner::frame_us);
+  std::vector<Choice> candidates;
+  for (const Tuning::Winner& winner : winners) {
+    if (winner.renderer != renderer) continue;
+    const Api api = winner.choice.strategy().api;
+    // Starting OpenCL is slow, so it is not done for a mere runner-up.
+    if (api == Api::cl && (!candidates.empty() || !devices.try_opencl())) continue;
+    if (api == Api::gl && !devices.has_gl()) continue;
+    const DeviceInfo info = devices.info(api);
+    if (info.name != winner.device || info.driver != winner.driver) break;  // The ranking is stale from here on.
+    candidates.push_back(winner.choice);
+  }
+  if (devices.has_gl() && devices.gl().limits().processor == Processor::gpu)
+    candidates.push_back(Choice::parse("compute.fused"));
+  return candidates;
+}
+
+Prepared prepare_named(Source& source, const Task& task, const Choice& choice) {
+  const Limits limits = source.devices().limits(choice.strategy().api, task.format);
+  return {choice, make_job(source, make_plan(choice, task, limits))};
+}
+
+}  // namespace
+
+void Job::allocate_textures(Devices& devices, int count) {
+  for (int level = 0; level < count; ++level)
+    textures_.push_back(devices.allocate(plan_.surfaces[result_surface(level)], plan_.format));
+}
+
+std::unique_ptr<Job> make_job(Source& source, Plan plan) {
+  const auto make = std::array{make_gl_job, make_cl_job, make_cpu_job}.at(static_cast<std::size_t>(plan.api));
+  return make(source, std::move(plan));
+}
+
+Prepared prepare(Source& source, const Task& task, const Choice& choice) {
+  if (!choice.strategy().is_auto()) return prepare_named(source, task, choice);
+  for (const Choice& candidate : auto_candidates(source.devices())) {
+    try {
+      return prepare_named(source, task, candidate);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::unsupported) throw;
+    }
+  }
+  return prepare_named(source, task, Choice::parse("cpu.simd"));
+}
+
+}  // namespace mipfold

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+#include "plan/strategies.hpp"
+#include "runtime/source.hpp"
+
+namespace mipfold {
+
+/// A plan made ready to run on one source. Running it allocates and compiles nothing.
+///
+/// Where GL can hold the source, every job goes from the source's texture to result textures, whatever it uses
+/// in between. That is what makes frame times comparable.
+class Job {
+ public:
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  virtual ~Job() = default;
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  /// Does everything, with any hand-over or copies. It may return before GL has finished.
+  virtual void run() = 0;
+  /// Runs and waits, calling `before` just ahead of the passes. Returns the microseconds of the passes alone.
+  virtual double time_passes(const std::function<void()>& before) = 0;
+
+  /// Sets every byte that the passes are meant to write.
+  virtual void poison(std::byte value) = 0;
+  [[nodiscard]] virtual Image read(SurfaceId surface) = 0;
+
+  /// A 2D texture of a result, in the storage format; 0 where the job does without GL.
+  [[nodiscard]] virtual GLuint texture(int level) const { return textures_.empty() ? 0 : textures_[level].name(); }
+
+ protected:
+  explicit Job(Plan plan) : plan_(std::move(plan)) {}
+
+  /// Makes textures for `count` surfaces, from the first result on.
+  void allocate_textures(Devices& devices, int count);
+  [[nodiscard]] std::span<const gl::Texture> textures() const { return textures_; }
+
+ private:
+  Plan plan_;
+  std::vector<gl::Texture> textures_;
+};
+
+[[nodiscard]] std::unique_ptr<Job> make_job(Source& source, Plan plan);
+[[nodiscard]] std::unique_ptr<Job> make_gl_job(Source& source, Plan plan);
+[[nodiscard]] std::unique_ptr<Job> make_cl_job(Source& source, Plan plan);
+[[nodiscard]] std::unique_ptr<Job> make_cpu_job(Source& source, Plan plan);
+
+struct Prepared {
+  Choice choice;  ///< Never `auto`, but what it chose.
+  std::unique_ptr<Job> job;
+};
+
+/// Throws ErrorCode::unsupported or ErrorCode::unavailable, with the reason, if the strategy cannot do the task.
+[[nodiscard]] Prepared prepare(Source& source, const Task& task, const Choice& choice);
+
+template <class Body>
+[[nodiscard]] double host_microseconds(const Body& body) {
+  const auto start = std::chrono::steady_clock::now();
+  body();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace mipfold

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/devices.hpp"
+
+namespace mipfold {
+
+/// An image and the one GL texture of it that every strategy reads.
+class Source {
+ public:
+  /// The devices must outlive the source, and the source its jobs.
+  Source(Devices& devices, Image image) : devices_(devices), image_(std::move(image)) {}
+
+  [[nodiscard]] Devices& devices() const { return devices_; }
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] bool fits_gl() const { return devices_.fits_gl(image_.size(), image_.format()); }
+
+  /// Uploads the image the first time.
+  [[nodiscard]] const gl::Texture& texture() {
+    if (!texture_) {
+      texture_ = devices_.allocate(image_.size(), image_.format());
+      gl::upload(texture_->region(), image_.view());
+    }
+    return *texture_;
+  }
+
+ private:
+  Devices& devices_;
+  Image image_;
+  std::optional<gl::Texture> texture_;
+};
+
+}  // namespace mipfold

@@ -1,0 +1,124 @@
+// What a shader body may use, in OpenCL C: the names of shaders/prelude.glsl, and GLSL's own.
+typedef float4 vec4;
+typedef int2 ivec2;
+#define vec4(...) ((float4)(__VA_ARGS__))
+#define ivec2(...) ((int2)(__VA_ARGS__))
+#define float(x) ((float)(x))
+#define int(x) ((int)(x))
+#define uint(x) ((uint)(x))
+#define intBitsToFloat as_float
+#define uintBitsToFloat as_float
+#define floatBitsToUint as_uint
+#define inversesqrt rsqrt
+#define high_product mul_hi
+#define UNROLL _Pragma("unroll")
+
+#if !BUFFERS
+#define SOURCE_TYPE read_only image2d_t
+#define TARGET_TYPE write_only image2d_t
+#else
+#if IS_UNORM8
+#define SAMPLE uchar
+#define TOP 255.0f
+#elif IS_UNORM16
+#define SAMPLE ushort
+#define TOP 65535.0f
+#elif IS_HALF
+#define SAMPLE half
+#else
+#define SAMPLE float
+#endif
+#define SOURCE_TYPE global const SAMPLE* restrict
+#define TARGET_TYPE global SAMPLE* restrict
+#endif
+
+#define TARGET_PARAMETER(n) TARGET_TYPE target##n,
+#define TARGET_ARGUMENT(n) target##n,
+#define KERNEL_PARAMETERS                                                                 \
+  SOURCE_TYPE source, EACH_TARGET(TARGET_PARAMETER) global const int* restrict table,     \
+      global const float4* restrict carry_in, global float4* restrict carry_out,          \
+      global uint* tally, int4 sizes, int4 steps, int4 extra
+#define IO KERNEL_PARAMETERS, local float4* staged
+#define io source, EACH_TARGET(TARGET_ARGUMENT) table, carry_in, carry_out, tally, sizes, steps, extra, staged
+
+vec4 table_quad(IO, int index) { return as_float4(((global const int4*)table)[index]); }
+void count_in(IO, int counter, uint amount) { atomic_add(tally + counter, amount); }
+
+vec4 where_at_most(vec4 x, float limit, vec4 then, vec4 otherwise) { return x <= limit ? then : otherwise; }
+vec4 fourth_root(vec4 x) { return native_sqrt(native_sqrt(x)); }
+vec4 round_beside(vec4 x, vec4 big) { return (x + big) - big; }
+vec4 exponent_part(vec4 x) { return as_float4(as_uint4(x) & 0x7f800000u); }
+
+#if !BUFFERS
+
+vec4 fetch(IO, ivec2 at) { return read_imagef(source, at); }
+#define WRITE_TARGET(n) if (target == n) write_imagef(target##n, at, value);
+
+#else
+
+#define JOIN_TOKENS(a, b) a##b
+#define JOIN(a, b) JOIN_TOKENS(a, b)
+#if CHANNELS == 1
+#define WIDTH
+#define WIDEN(v) vec4(v, 0.0f, 0.0f, 1.0f)
+#define NARROW(v) (v).x
+#elif CHANNELS == 2
+#define WIDTH 2
+#define WIDEN(v) vec4(v, 0.0f, 1.0f)
+#define NARROW(v) (v).xy
+#else
+#define WIDTH 4
+#define WIDEN(v) (v)
+#define NARROW(v) (v)
+#endif
+#define WHOLE_TEXEL JOIN(SAMPLE, WIDTH)
+
+vec4 fetch(IO, ivec2 at) {
+  size_t index = (size_t)at.y * sizes.x + at.x;
+#if IS_HALF
+  return WIDEN(JOIN(vload_half, WIDTH)(index, source));
+#elif IS_FLOAT
+  return WIDEN(((global const WHOLE_TEXEL*)source)[index]);
+#else
+  return WIDEN(JOIN(convert_float, WIDTH)(((global const WHOLE_TEXEL*)source)[index]) * (1.0f / TOP));
+#endif
+}
+
+void write_buffer(TARGET_TYPE buffer, size_t index, vec4 value) {
+#if IS_HALF
+  JOIN(vstore_half, WIDTH)(NARROW(value), index, buffer);
+#elif IS_FLOAT
+  ((global WHOLE_TEXEL*)buffer)[index] = NARROW(value);
+#else
+  // Saturating conversions are slow on CPU devices, and the value is in range and rounded already.
+  ((global WHOLE_TEXEL*)buffer)[index] = JOIN(convert_, WHOLE_TEXEL)(NARROW(convert_int4(value * TOP + 0.5f)));
+#endif
+}
+#define WRITE_TARGET(n) if (target == n) write_buffer(target##n, (size_t)at.y * width + at.x, value);
+
+#endif
+
+void write_texel(IO, int target, ivec2 at, int width, vec4 value) { EACH_TARGET(WRITE_TARGET) }
+
+ivec2 group_index() { return ivec2(int(get_group_id(0)), int(get_group_id(1))); }
+void sync_lanes() { barrier(CLK_LOCAL_MEM_FENCE); }
+
+#if SUBGROUP
+// NVIDIA has no subgroup extension in OpenCL. PTX has shuffles, and promises full warps of consecutive threads.
+bool shuffles_work() { return true; }
+#define SHUFFLE_PART(kind, part) \
+  float part;                    \
+  __asm__ volatile("shfl.sync." kind ".b32 %0, %1, %2, 31, -1;" : "=f"(part) : "f"(value.part), "r"(lane));
+#define SHUFFLE(kind) \
+  SHUFFLE_PART(kind, x) SHUFFLE_PART(kind, y) SHUFFLE_PART(kind, z) SHUFFLE_PART(kind, w) return vec4(x, y, z, w);
+vec4 shuffle_xor(vec4 value, int lane) { SHUFFLE("bfly") }
+vec4 shuffle_from(vec4 value, int lane) { SHUFFLE("idx") }
+#endif
+int lane_index() { return int(get_local_id(0)); }
+ivec2 own_texel() { return group_index() * 8 + ivec2(lane_index() & 7, lane_index() >> 3); }
+
+void run(IO);
+kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void reduce(KERNEL_PARAMETERS) {
+  local float4 staged[STAGED ? STAGED : 1];
+  run(io);
+}

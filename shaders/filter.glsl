@@ -1,0 +1,142 @@
+// The rules of docs/rules.md, for every shader and kernel. A schedule decides which thread reads which texel,
+// and knows values only through these functions.
+//
+// A "sum" is a weighted mean in the making, or the least or greatest value so far. Its colour is linear and,
+// under straight alpha, multiplied by alpha, which always sits in w. The weights of a footprint add up to 1,
+// so a sum is never larger than its inputs and cannot overflow.
+
+#define INFINITE uintBitsToFloat(0x7f800000u)
+
+// Linear light is held times 12.92, which makes sRGB's straight part the identity. The curves for 8 bits
+// are polynomials; see engine/src/core/srgb_curves.hpp.
+vec4 decode_srgb(vec4 x) {
+#if IS_UNORM8
+  vec4 curve = SRGB_DECODE_CURVE(x);
+#else
+  vec4 curve = 12.92f * pow((x + 0.055f) * (1.0f / 1.055f), vec4(2.4f));
+#endif
+  return where_at_most(x, SRGB_KNEE, x, curve);
+}
+
+vec4 encode_srgb(vec4 x) {
+#if IS_UNORM8
+  vec4 root = fourth_root(x);
+  vec4 curve = SRGB_ENCODE_CURVE(root);
+#else
+  vec4 curve = 1.055f * pow(x * (1.0f / 12.92f), vec4(1.0f / 2.4f)) - 0.055f;
+#endif
+  return where_at_most(x, SRGB_KNEE, x, curve);
+}
+
+float finite_or_zero(float x) { return (floatBitsToUint(x) & 0x7f800000u) == 0x7f800000u ? 0.0f : x; }
+
+// Channels that the format lacks become constants, so that the compiler drops their arithmetic.
+vec4 used_channels(vec4 v) {
+  return vec4(v.x, CHANNELS - HAS_ALPHA > 1 ? v.y : 0.0f, CHANNELS > 2 ? v.z : 0.0f, HAS_ALPHA == 1 ? v.w : 0.0f);
+}
+
+vec4 decode(vec4 v) {
+#if HAS_ALPHA && CHANNELS == 2
+  v.w = v.y;
+#endif
+#if ZERO_NON_FINITE
+  v = vec4(finite_or_zero(v.x), finite_or_zero(v.y), finite_or_zero(v.z), finite_or_zero(v.w));
+#endif
+#if SRGB
+  v.xyz = decode_srgb(v).xyz;
+#elif OP_NORMAL && !IS_FLOAT
+  v.xyz = 2.0f * v.xyz - 1.0f;
+#endif
+  return used_channels(v);
+}
+
+#if OP_MIN || OP_MAX
+
+vec4 empty_sum() { return vec4(OP_MIN == 1 ? INFINITE : -INFINITE); }
+
+// min and max would drop a NaN, which must reach every texel that covers it.
+float extreme(float a, float b) {
+  return (OP_MIN == 1 ? b < a : b > a) || (IS_FLOAT == 1 && isnan(b)) ? b : a;
+}
+vec4 merge(vec4 a, vec4 b) {
+  return used_channels(vec4(extreme(a.x, b.x), extreme(a.y, b.y), extreme(a.z, b.z), extreme(a.w, b.w)));
+}
+vec4 add(vec4 sum, vec4 part, float weight) { return merge(sum, part); }
+
+#else
+
+// Adding to -0 changes nothing, so the compiler may drop the first addition; with +0 it may not.
+vec4 empty_sum() { return vec4(-0.0f); }
+vec4 merge(vec4 a, vec4 b) { return used_channels(a + b); }
+vec4 add(vec4 sum, vec4 part, float weight) { return used_channels(part * weight + sum); }
+
+#endif
+
+// The sum of one fetched texel.
+vec4 lift(vec4 texel) {
+  vec4 v = decode(texel);
+#if WEIGHTED
+  v.w += CLEAR_WEIGHT;
+  v.xyz *= v.w;
+#endif
+  return v;
+}
+
+// add(sum, lift(texel), weight) in fewer instructions.
+vec4 add_texel(vec4 sum, vec4 texel, float weight) {
+  vec4 v = decode(texel);
+#if WEIGHTED
+  weight = v.w * weight + CLEAR_WEIGHT * weight;
+  v.w = 1.0f;
+#endif
+  return add(sum, v, weight);
+}
+
+// For weights that may be 0. A texel outside the footprint must not win a min, or turn a sum into NaN.
+#define ZERO_WEIGHTS_MATTER (OP_MIN == 1 || OP_MAX == 1 || (IS_FLOAT == 1 && ZERO_NON_FINITE == 0))
+vec4 add_if_covered(vec4 sum, vec4 part, float weight) {
+  return ZERO_WEIGHTS_MATTER && weight == 0.0f ? sum : add(sum, part, weight);
+}
+vec4 add_texel_if_covered(vec4 sum, vec4 texel, float weight) {
+  return ZERO_WEIGHTS_MATTER && weight == 0.0f ? sum : add_texel(sum, texel, weight);
+}
+
+// A finished sum as stored values, not yet rounded, with alpha still in w.
+vec4 resolve(vec4 v) {
+#if WEIGHTED
+  v.xyz *= 1.0f / v.w;
+#if IS_FLOAT
+  // The sum of many clear weights is only nearly one clear weight, and floats would keep the difference.
+  v.w = v.w > 0.0f && v.w < 1.001f * CLEAR_WEIGHT ? 0.0f : v.w - CLEAR_WEIGHT;
+#endif
+#endif
+#if SRGB
+  v.xyz = encode_srgb(v).xyz;
+#elif OP_NORMAL
+  float square = dot(v.xyz, v.xyz);
+  v.xyz = square < SHORTEST_NORMAL * SHORTEST_NORMAL ? vec4(0.0f, 0.0f, 1.0f, 0.0f).xyz : v.xyz * inversesqrt(square);
+#if !IS_FLOAT
+  v.xyz = 0.5f * v.xyz + 0.5f;
+#endif
+#endif
+  return v;
+}
+
+// Rounds to the nearest value of the format, because hardware may store either neighbour.
+vec4 to_stored(vec4 v) {
+#if HAS_ALPHA && CHANNELS == 2
+  v.y = v.w;
+#elif !HAS_ALPHA
+  v.w = 1.0f;
+#endif
+#if !IS_FLOAT
+  vec4 top = IS_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f) : vec4(IS_UNORM8 == 1 ? 255.0f : 65535.0f);
+  return round_beside(v * top, vec4(12582912.0f)) * (1.0f / top);
+#elif IS_HALF || IS_R11G11B10F
+  // 1.5 times 2 to the number of fraction bits that go.
+  vec4 dropped = IS_HALF == 1 ? vec4(12288.0f) : vec4(196608.0f, 196608.0f, 393216.0f, 12288.0f);
+  return round_beside(v, clamp(exponent_part(v), 1.0f / 16384.0f, 65536.0f) * dropped);
+#else
+  return v;
+#endif
+}

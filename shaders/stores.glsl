@@ -1,0 +1,40 @@
+// Where a finished sum goes: to a target image, or unrounded to the carry that a later pass reads.
+
+// Under --coverage a pass runs twice; see shaders/coverage.glsl. Its first target is result extra.w.
+#define COVERAGE_TALLY 1
+#define COVERAGE_SCALE 2
+#define COVERED_COUNTER 0
+#define SCALE_OF(level) (1 + (level))
+#define BINS_OF(level) (32 + (level) * COVERAGE_BINS)
+
+int coverage_bin(float alpha) {
+  float place = alpha * float(COVERAGE_BINS - 1) + COVERAGE_BIN_OFFSET;
+  return place > 0.0f ? int(min(place, float(COVERAGE_BINS - 1))) : 0;
+}
+
+bool is_inside(ivec2 at, ivec2 size) { return at.x < size.x && at.y < size.y; }
+
+// Does nothing outside the target.
+void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
+#if TARGETS
+  if (!is_inside(at, size)) return;
+  vec4 value = resolve(sum);
+#if COVERAGE == COVERAGE_TALLY
+  int bin = coverage_bin(value.w);
+  if (bin > 0) count_in(io, BINS_OF(extra.w + target) + bin, 1u);
+#elif COVERAGE == COVERAGE_SCALE
+  if (!isnan(value.w)) value.w = min(value.w * uintBitsToFloat(tally[SCALE_OF(extra.w + target)]), max(value.w, 1.0f));
+#endif
+  write_texel(io, target, at, size.x, to_stored(value));
+#endif
+}
+
+void carry(IO, ivec2 at, ivec2 size, vec4 sum) {
+#if CARRY_OUT
+  if (is_inside(at, size)) carry_out[at.y * size.x + at.x] = sum;
+#endif
+}
+
+vec4 carried(IO, ivec2 at) { return used_channels(carry_in[at.y * sizes.x + at.x]); }
+
+float table_weight(IO, int index) { return intBitsToFloat(table[index]); }

@@ -1,0 +1,24 @@
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(CLI11 REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+find_file(MIPFOLD_FONT DejaVuSans.ttf REQUIRED
+  PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
+
+add_library(mipfold_window STATIC window/window.cpp)
+target_include_directories(mipfold_window PUBLIC .)
+target_compile_definitions(mipfold_window PUBLIC GLFW_INCLUDE_NONE)
+target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
+
+add_library(mipfold_viewer STATIC
+  viewer/model.cpp viewer/pictures.cpp viewer/session.cpp viewer/viewer.cpp
+  viewer/ui/image_panel.cpp viewer/ui/strategies_panel.cpp viewer/ui/side_panel.cpp viewer/ui/theme.cpp
+  viewer/ui/toolbar.cpp viewer/ui/window_layout.cpp)
+target_link_libraries(mipfold_viewer PUBLIC mipfold_window glm::glm PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
+get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
+mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
+
+add_executable(mipfold
+  cli/bench.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/reduce.cpp cli/view.cpp)
+target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)

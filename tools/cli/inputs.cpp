@@ -1,0 +1,73 @@
+#include "cli/inputs.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/texels.hpp"
+#include "io/read_image.hpp"
+
+namespace mipfold::cli {
+namespace {
+
+// Between integer formats the numbers stay, and the name says how to read them. To or from floats, which are
+// linear, it is the light that stays, unless the rules say that the numbers are not colour.
+Conversion conversion_for(Format from, Format to, const Rules& rules) {
+  const bool is_colour = rules.color == Color::automatic && rules.op != Op::normal;
+  return is_colour && is_float(from) != is_float(to) ? Conversion::keep_light : Conversion::keep_numbers;
+}
+
+}  // namespace
+
+void warn(std::string_view message) { fmt::print(stderr, "mipfold: {}\n", message); }
+
+Exit report(const Error& error) {
+  warn(error.what());
+  return error.code() == ErrorCode::bad_request ? Exit::wrong_usage : Exit::failed;
+}
+
+Image load(const std::string& name, const Options& options) {
+  Image image = io::open_image(name);
+  if (options.format && options.format != image.format())
+    image = convert(image.view(), *options.format, conversion_for(image.format(), *options.format, options.rules));
+  if (options.rules.non_finite == NonFinite::keep && has_non_finite(image.view()))
+    warn(fmt::format("warning: {} holds NaN or infinity, which reaches the texels that cover it; "
+                     "--non-finite zero removes it", name));
+  if (options.rules.coverage && !alpha_channel(image.format()))
+    warn(fmt::format("warning: {} has no alpha, so --coverage changes nothing", name));
+  return image;
+}
+
+Task task_for(const std::string& name, const Image& image, const Options& options) {
+  try {
+    return make_task(image.size(), image.format(), {options.target.value_or(By{32}), options.rules});
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", name, error.what());
+  }
+}
+
+DeviceOptions tuned(DeviceOptions options) {
+  try {
+    options.tuning = Tuning::load(Tuning::default_path());
+  } catch (const Error& error) {
+    warn(fmt::format("warning: ignoring the tuning file, which `mipfold tune` writes anew: {}", error.what()));
+  }
+  return options;
+}
+
+void start_opencl(Devices& devices, std::span<const Choice> choices) {
+  if (devices.options().transport || !devices.options().cl_device.empty())
+    devices.opencl();
+  else if (std::ranges::any_of(choices, [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
+    devices.try_opencl();
+}
+
+void check_not_input(const std::filesystem::path& output, std::span<const std::string> inputs) {
+  std::error_code missing;
+  if (!std::filesystem::exists(output, missing)) return;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::equivalent(output, input, missing))
+      fail(ErrorCode::bad_request, "{} is an input, and mipfold never overwrites one", output.string());
+  }
+}
+
+}  // namespace mipfold::cli
