@@ -1,8 +1,10 @@
 // What a shader body may use, in OpenCL C: the names of shaders/prelude.glsl, and GLSL's own.
 typedef float4 vec4;
 typedef int2 ivec2;
-#define vec4(...) ((float4)(__VA_ARGS__))
-#define ivec2(...) ((int2)(__VA_ARGS__))
+#define vec4(x, y, z, w) ((float4)(x, y, z, w))
+#define ivec2(x, y) ((int2)(x, y))
+#define splat(x) ((float4)(x))
+#define roundEven rint
 #define float(x) ((float)(x))
 #define int(x) ((int)(x))
 #define uint(x) ((uint)(x))
@@ -12,6 +14,7 @@ typedef int2 ivec2;
 #define inversesqrt rsqrt
 #define high_product mul_hi
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 #if !BUFFERS
 #define SOURCE_TYPE read_only image2d_t
@@ -44,9 +47,9 @@ typedef int2 ivec2;
 vec4 table_quad(IO, int index) { return as_float4(((global const int4*)table)[index]); }
 void count_in(IO, int counter, uint amount) { atomic_add(tally + counter, amount); }
 
-vec4 where_at_most(vec4 x, float limit, vec4 then, vec4 otherwise) { return x <= limit ? then : otherwise; }
-vec4 fourth_root(vec4 x) { return native_sqrt(native_sqrt(x)); }
-vec4 round_beside(vec4 x, vec4 big) { return (x + big) - big; }
+#define quick_log2 native_log2
+#define quick_exp2 native_exp2
+#define quick_reciprocal native_recip
 vec4 exponent_part(vec4 x) { return as_float4(as_uint4(x) & 0x7f800000u); }
 
 #if !BUFFERS
@@ -64,7 +67,7 @@ vec4 fetch(IO, ivec2 at) { return read_imagef(source, at); }
 #define NARROW(v) (v).x
 #elif CHANNELS == 2
 #define WIDTH 2
-#define WIDEN(v) vec4(v, 0.0f, 1.0f)
+#define WIDEN(v) ((float4)(v, 0.0f, 1.0f))
 #define NARROW(v) (v).xy
 #else
 #define WIDTH 4
@@ -90,7 +93,7 @@ void write_buffer(TARGET_TYPE buffer, size_t index, vec4 value) {
 #elif IS_FLOAT
   ((global WHOLE_TEXEL*)buffer)[index] = NARROW(value);
 #else
-  // Saturating conversions are slow on CPU devices, and the value is in range and rounded already.
+  // Saturating conversions are slow on CPU devices, and the value is in range already.
   ((global WHOLE_TEXEL*)buffer)[index] = JOIN(convert_, WHOLE_TEXEL)(NARROW(convert_int4(value * TOP + 0.5f)));
 #endif
 }

@@ -7,26 +7,32 @@
 
 #define INFINITE uintBitsToFloat(0x7f800000u)
 
-// Linear light is held times 12.92, which makes sRGB's straight part the identity. The curves for 8 bits
-// are polynomials; see engine/src/core/srgb_curves.hpp.
-vec4 decode_srgb(vec4 x) {
+// Linear light is held times 12.92, which makes sRGB's straight part the identity.
 #if IS_UNORM8
-  vec4 curve = SRGB_DECODE_CURVE(x);
+
+// These take most of a fused kernel's instructions. engine/src/core/srgb_curves.hpp explains the polynomials.
+vec4 decode_srgb(vec4 x) {
+  vec4 q = clamp(x - SRGB_DECODE_START, 0.0f, 1.0f);
+  return SRGB_DECODE_CURVE(q) * q + x;
+}
+vec4 encode_srgb(vec4 x) {
+#if BUFFERS
+  vec4 root = sqrt(sqrt(max(x, SRGB_KNEE)));
+  return min(x, SRGB_ENCODE_CURVE(root));
 #else
-  vec4 curve = 12.92f * pow((x + 0.055f) * (1.0f / 1.055f), vec4(2.4f));
+  // The constant is log2(1.055) - log2(12.92) / 2.4.
+  return min(x, quick_exp2(quick_log2(max(x, SRGB_KNEE)) * (1.0f / 2.4f) - 1.46089624f) - 0.055f);
 #endif
-  return where_at_most(x, SRGB_KNEE, x, curve);
 }
 
-vec4 encode_srgb(vec4 x) {
-#if IS_UNORM8
-  vec4 root = fourth_root(x);
-  vec4 curve = SRGB_ENCODE_CURVE(root);
 #else
-  vec4 curve = 1.055f * pow(x * (1.0f / 12.92f), vec4(1.0f / 2.4f)) - 0.055f;
+
+float decode_one(float x) { return x <= SRGB_KNEE ? x : 12.92f * pow((x + 0.055f) * (1.0f / 1.055f), 2.4f); }
+float encode_one(float x) { return x <= SRGB_KNEE ? x : 1.055f * pow(x * (1.0f / 12.92f), 1.0f / 2.4f) - 0.055f; }
+vec4 decode_srgb(vec4 v) { return vec4(decode_one(v.x), decode_one(v.y), decode_one(v.z), v.w); }
+vec4 encode_srgb(vec4 v) { return vec4(encode_one(v.x), encode_one(v.y), encode_one(v.z), v.w); }
+
 #endif
-  return where_at_most(x, SRGB_KNEE, x, curve);
-}
 
 float finite_or_zero(float x) { return (floatBitsToUint(x) & 0x7f800000u) == 0x7f800000u ? 0.0f : x; }
 
@@ -52,7 +58,7 @@ vec4 decode(vec4 v) {
 
 #if OP_MIN || OP_MAX
 
-vec4 empty_sum() { return vec4(OP_MIN == 1 ? INFINITE : -INFINITE); }
+vec4 empty_sum() { return splat(OP_MIN == 1 ? INFINITE : -INFINITE); }
 
 // min and max would drop a NaN, which must reach every texel that covers it.
 float extreme(float a, float b) {
@@ -66,7 +72,7 @@ vec4 add(vec4 sum, vec4 part, float weight) { return merge(sum, part); }
 #else
 
 // Adding to -0 changes nothing, so the compiler may drop the first addition; with +0 it may not.
-vec4 empty_sum() { return vec4(-0.0f); }
+vec4 empty_sum() { return splat(-0.0f); }
 vec4 merge(vec4 a, vec4 b) { return used_channels(a + b); }
 vec4 add(vec4 sum, vec4 part, float weight) { return used_channels(part * weight + sum); }
 
@@ -104,7 +110,7 @@ vec4 add_texel_if_covered(vec4 sum, vec4 texel, float weight) {
 // A finished sum as stored values, not yet rounded, with alpha still in w.
 vec4 resolve(vec4 v) {
 #if WEIGHTED
-  v.xyz *= 1.0f / v.w;
+  v.xyz *= IS_UNORM8 == 1 ? quick_reciprocal(v.w) : 1.0f / v.w;
 #if IS_FLOAT
   // The sum of many clear weights is only nearly one clear weight, and floats would keep the difference.
   v.w = v.w > 0.0f && v.w < 1.001f * CLEAR_WEIGHT ? 0.0f : v.w - CLEAR_WEIGHT;
@@ -129,13 +135,15 @@ vec4 to_stored(vec4 v) {
 #elif !HAS_ALPHA
   v.w = 1.0f;
 #endif
-#if !IS_FLOAT
-  vec4 top = IS_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f) : vec4(IS_UNORM8 == 1 ? 255.0f : 65535.0f);
-  return round_beside(v * top, vec4(12582912.0f)) * (1.0f / top);
+#if BUFFERS
+  return v;  // The prelude converts, and rounds as it does.
+#elif !IS_FLOAT
+  vec4 top = IS_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f) : splat(IS_UNORM8 == 1 ? 255.0f : 65535.0f);
+  return roundEven(v * top) * (1.0f / top);
 #elif IS_HALF || IS_R11G11B10F
-  // 1.5 times 2 to the number of fraction bits that go.
-  vec4 dropped = IS_HALF == 1 ? vec4(12288.0f) : vec4(196608.0f, 196608.0f, 393216.0f, 12288.0f);
-  return round_beside(v, clamp(exponent_part(v), 1.0f / 16384.0f, 65536.0f) * dropped);
+  vec4 steps_in_one = IS_HALF == 1 ? splat(1024.0f) : vec4(64.0f, 64.0f, 32.0f, 1.0f);
+  vec4 spacing = clamp(exponent_part(v), 1.0f / 16384.0f, 65536.0f) * (1.0f / steps_in_one);
+  return roundEven(v / spacing) * spacing;
 #else
   return v;
 #endif

@@ -5,7 +5,7 @@ void run(IO) {
   ivec2 group_size = ivec2(LANES_ACROSS, LANES / LANES_ACROSS);
   ivec2 first = group_index() * group_size * ivec2(SHARE_WIDTH, SHARE_HEIGHT) +
                 ivec2(lane_index() % LANES_ACROSS, lane_index() / LANES_ACROSS);
-  vec4 sum = vec4(0.0f);
+  vec4 sum = splat(0.0f);
   UNROLL for (int y = 0; y < SHARE_HEIGHT; ++y) {
     UNROLL for (int x = 0; x < SHARE_WIDTH; ++x)
       sum += used_channels(fetch(io, min(first + ivec2(x, y) * group_size, sizes.xy - 1)));

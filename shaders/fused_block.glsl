@@ -1,25 +1,24 @@
 // Whole power-of-two blocks. A team of lanes shares each block, and neighbouring lanes read neighbouring texels.
-// sizes: the source's and the target's.
+// sizes: the source's and the target's. steps.x: BLOCK_HEIGHT again, to keep the outer loop rolled: with a cold
+// cache the code has to come from memory too, so a short loop beats a long unrolled one.
 
 #define TEAM (TEAM_WIDTH * TEAM_HEIGHT)
 
 void run(IO) {
-  int team = lane_index() / TEAM;
-  int member = lane_index() % TEAM;
+  int team = lane_index() >> LOG2(TEAM);
+  int member = lane_index() & (TEAM - 1);
   ivec2 at = group_index() * ivec2(TEAMS_ACROSS, LANES / TEAM / TEAMS_ACROSS) +
-             ivec2(team % TEAMS_ACROSS, team / TEAMS_ACROSS);
+             ivec2(team & (TEAMS_ACROSS - 1), team >> LOG2(TEAMS_ACROSS));
   // A team beyond the edge repeats the last block, because it must still take part in the barriers.
   ivec2 first = min(at, sizes.zw - 1) * ivec2(BLOCK_WIDTH, BLOCK_HEIGHT) +
-#if X0 == 1
-                z_order(member);
-#else
-                ivec2(member % TEAM_WIDTH, member / TEAM_WIDTH);
-#endif
+                ivec2(member & (TEAM_WIDTH - 1), member >> LOG2(TEAM_WIDTH));
 
   vec4 sum = empty_sum();
-  UNROLL for (int y = 0; y < BLOCK_HEIGHT; y += TEAM_HEIGHT) {
-    UNROLL for (int x = 0; x < BLOCK_WIDTH; x += TEAM_WIDTH)
-      sum = add_texel(sum, fetch(io, first + ivec2(x, y)), 1.0f / float(BLOCK_WIDTH * BLOCK_HEIGHT));
+  ROLLED for (int top = 0; top < (ROUND_HEIGHT == BLOCK_HEIGHT ? 1 : steps.x); top += ROUND_HEIGHT) {
+    UNROLL for (int y = 0; y < ROUND_HEIGHT; y += TEAM_HEIGHT) {
+      UNROLL for (int x = 0; x < BLOCK_WIDTH; x += TEAM_WIDTH)
+        sum = add_texel(sum, fetch(io, first + ivec2(x, top + y)), 1.0f / float(BLOCK_WIDTH * BLOCK_HEIGHT));
+    }
   }
   sum = team_total(io, sum, TEAM);
   if (member != 0) return;

@@ -1,6 +1,19 @@
 // Up to six mip levels that halve evenly, from one read. A work-group owns a square tile, and keeps its values
 // in Z order, so that each texel of the next level is four consecutive ones.
+//
+// Encoding a texel is a long chain of dependent instructions. So levels 3 to 6 are all summed first, each on
+// lanes of its own, and then encoded together.
+//
 // sizes.xy: the input's.
+
+#define THIRDS (LANES / 4)
+#define FOURTHS (LANES / 16)
+#define FIFTHS (LANES / 64)
+
+// In shared memory, the four values of level 2 that belong together sit in four planes, padded so that neither
+// writers nor readers meet in a bank. Level 4 follows.
+#define SECOND(index, part) ((part) * (THIRDS + 2) + (index))
+#define FOURTH(index) (LANES + 8 + (index))
 
 void store_level(IO, int level, ivec2 in_tile, vec4 sum) {
   ivec2 at = group_index() * (TILE >> level) + in_tile;
@@ -9,7 +22,10 @@ void store_level(IO, int level, ivec2 in_tile, vec4 sum) {
 }
 
 vec4 first_level(IO, ivec2 in_tile) {
-  ivec2 corner = min(group_index() * TILE + 2 * in_tile, sizes.xy - 2);
+  ivec2 corner = group_index() * TILE + 2 * in_tile;
+#if !WHOLE_TILES
+  corner = min(corner, sizes.xy - 2);
+#endif
   vec4 sum = empty_sum();
   UNROLL for (int i = 0; i < 4; ++i) {
 #if CARRY_IN
@@ -21,24 +37,40 @@ vec4 first_level(IO, ivec2 in_tile) {
   return sum;
 }
 
-// `count` values wait at `base` for the next level. The four that belong together sit in four planes, padded
-// so that neither writers nor readers meet in a bank.
-void stage(IO, int base, int count, int index, vec4 sum) {
-  staged[base + (index & 3) * (count / 4 + 2) + (index >> 2)] = sum;
-}
-vec4 staged_mean(IO, int base, int count, int index) {
+// The mean of `count` texels of level 3.
+vec4 mean_of_thirds(IO, int first, int count) {
   vec4 sum = empty_sum();
-  UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, staged[base + i * (count / 4 + 2) + index], 0.25f);
+  UNROLL for (int i = 0; i < 4 * count; ++i) sum = add(sum, staged[SECOND(first + (i >> 2), i & 3)], 0.25f / float(count));
   return sum;
 }
 
+// Level 5 for the lanes that follow level 4's, and level 6 for the one after those. `index` counts from level
+// 4's first lane, and `sum` is level 4 there.
+vec4 last_levels(IO, int index, vec4 sum) {
 #if SUBGROUP
-vec4 shuffled_mean(vec4 sum, int stride) {
-  sum = add(empty_sum(), sum, 0.25f);
-  sum = merge(sum, shuffle_xor(sum, stride));
-  return merge(sum, shuffle_xor(sum, 2 * stride));
-}
+  if (shuffles_work() && THIRDS % 32 == 0) {
+    if (index < 0 || index >= 32) return sum;
+    vec4 fifth = add(empty_sum(), sum, 0.25f);
+    fifth = merge(fifth, shuffle_xor(fifth, 1));
+    fifth = merge(fifth, shuffle_xor(fifth, 2));
+    vec4 sixth = add(empty_sum(), fifth, 0.25f);
+    sixth = merge(sixth, shuffle_xor(sixth, 4));
+    sixth = merge(sixth, shuffle_xor(sixth, 8));
+    // Every fourth lane offers level 5, and lane 1 offers level 6.
+    int from = index < FOURTHS + FIFTHS ? 4 * (index - FOURTHS) : 1;
+    vec4 moved = shuffle_from(index == 1 ? sixth : fifth, (THIRDS + max(from, 0)) & (SUBGROUP - 1));
+    return index < FOURTHS ? sum : moved;
+  }
 #endif
+  if (index >= 0 && index < FOURTHS) staged[FOURTH(index)] = sum;
+  sync_lanes();
+  if (index < FOURTHS || index > FOURTHS + FIFTHS) return sum;
+  int count = index < FOURTHS + FIFTHS ? 4 : FOURTHS;
+  int first = index < FOURTHS + FIFTHS ? 4 * (index - FOURTHS) : 0;
+  sum = empty_sum();
+  for (int i = 0; i < count; ++i) sum = add(sum, staged[FOURTH(first + i)], count == 4 ? 0.25f : 0.0625f);
+  return sum;
+}
 
 void run(IO) {
   int lane = lane_index();
@@ -46,53 +78,33 @@ void run(IO) {
 
   // All sixteen fetches come before the first store, so that they are in flight together.
   vec4 firsts[4];
-#if X1 == 1
+#if X1 == 0
 #define FIRST(i) (2 * place + ivec2(i & 1, i >> 1))
 #else
 #define FIRST(i) (place + ivec2(i & 1, i >> 1) * (TILE / 4))
 #endif
   UNROLL for (int i = 0; i < 4; ++i) firsts[i] = first_level(io, FIRST(i));
-  UNROLL for (int i = 0; i < 4; ++i) store_level(io, 1, FIRST(i), firsts[i]);
-#if LEVELS > 1
-  int base = 0;
-  int index = lane;
-#if X1 == 0
-  UNROLL for (int i = 0; i < 4; ++i) stage(io, 0, 4 * LANES, i * LANES + lane, firsts[i]);
-  sync_lanes();
-  vec4 sum = staged_mean(io, 0, 4 * LANES, lane);
-  base = 4 * LANES + 8;
-#elif X1 == 1
   vec4 sum = empty_sum();
+#if X1 == 0
   UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, firsts[i], 0.25f);
 #else
-  bool odd = (lane & 1) != 0;
-  bool high = (lane & 2) != 0;
-  vec4 upper = merge(odd ? firsts[1] : firsts[0], shuffle_xor(odd ? firsts[0] : firsts[1], 1));
-  vec4 lower = merge(odd ? firsts[3] : firsts[2], shuffle_xor(odd ? firsts[2] : firsts[3], 1));
-  vec4 sum = add(empty_sum(), merge(high ? lower : upper, shuffle_xor(high ? upper : lower, 2)), 0.25f);
-  index = (lane & 3) * (LANES / 4) + (lane >> 2);
+  UNROLL for (int i = 0; i < 4; ++i) staged[FOURTH(FOURTHS) + (lane & 3) * (LANES + 2) + i * THIRDS + (lane >> 2)] = firsts[i];
+  sync_lanes();
+  UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, staged[FOURTH(FOURTHS) + i * (LANES + 2) + lane], 0.25f);
 #endif
-  store_level(io, 2, z_order(index), sum);
+  if (LEVELS > 2) staged[SECOND(lane >> 2, lane & 3)] = sum;
+  UNROLL for (int i = 0; i < 4; ++i) store_level(io, 1, FIRST(i), firsts[i]);
+  if (LEVELS > 1) store_level(io, 2, place, sum);
 
-  // Each level moves to the first lanes, so that whole subgroups can skip the encoding.
-  UNROLL for (int level = 3; level <= LEVELS; ++level) {
-    int count = LANES >> (2 * (level - 3));
-#if SUBGROUP
-    if (count <= 16 && shuffles_work()) {
-      if (lane >= SUBGROUP) return;
-      int stride = 16 / count;
-      sum = shuffled_mean(sum, stride);
-      if (lane < 16 && (lane & (4 * stride - 1)) == 0) store_level(io, level, z_order(lane / (4 * stride)), sum);
-      continue;
-    }
-#endif
-    if (lane < count) stage(io, base, count, level == 3 ? index : lane, sum);
-    sync_lanes();
-    if (lane < count / 4) {
-      sum = staged_mean(io, base, count, lane);
-      store_level(io, level, place, sum);
-    }
-    base += count + 8;
-  }
+#if LEVELS > 2
+  sync_lanes();
+  int index = lane - THIRDS;
+  if (index < 0) sum = mean_of_thirds(io, lane, 1);
+  if (LEVELS > 3 && index >= 0 && index < FOURTHS) sum = mean_of_thirds(io, 4 * index, 4);
+  if (LEVELS > 4) sum = last_levels(io, index, sum);
+  if (index > FOURTHS + FIFTHS) return;
+  int level = index < 0 ? 3 : index < FOURTHS ? 4 : index < FOURTHS + FIFTHS ? 5 : 6;
+  // Each level's first lane is a multiple of its count, so the low bits of the place are the place in the level.
+  if (level <= LEVELS) store_level(io, level, place & ((TILE >> level) - 1), sum);
 #endif
 }

@@ -1,6 +1,10 @@
 // How the lanes of a work-group pass sums to each other: by shuffles where the device has them, and otherwise
 // through shared memory. Every lane of the group must make the same calls.
 
+// Of a constant power of two. Dividing a signed number takes four instructions where a shift takes one.
+#define LOG2(n) ((n) > 256 ? 9 : (n) > 128 ? 8 : (n) > 64 ? 7 : (n) > 32 ? 6 : (n) > 16 ? 5 : \
+                 (n) > 8 ? 4 : (n) > 4 ? 3 : (n) > 2 ? 2 : (n) > 1 ? 1 : 0)
+
 // The sum over each run of `team` lanes, a power of two, in the run's first lane.
 vec4 team_total(IO, vec4 sum, int team) {
   int lane = lane_index();

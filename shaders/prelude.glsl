@@ -11,6 +11,9 @@
 // OpenCL has no global resources, so functions pass them along under these names. Here they carry nothing.
 #define IO int io
 #define UNROLL
+#define ROLLED
+// OpenCL C has no macros with a variable number of arguments, so there vec4() always takes four.
+#define splat vec4
 
 layout(location = 0) uniform ivec4 sizes;
 layout(location = 1) uniform ivec4 steps;
@@ -29,15 +32,11 @@ vec4 table_quad(IO, int index) { return table_quads[index]; }
 vec4 fetch(IO, ivec2 at) { return texelFetch(source, at + origins[0], 0); }
 void count_in(IO, int counter, uint amount) { atomicAdd(tally[counter], amount); }
 
-vec4 where_at_most(vec4 x, float limit, vec4 then, vec4 otherwise) {
-  return mix(otherwise, then, lessThanEqual(x, vec4(limit)));
-}
-vec4 fourth_root(vec4 x) { return inversesqrt(inversesqrt(x)); }
-// Rounds x to the precision that float32 has left beside `big`.
-vec4 round_beside(vec4 x, vec4 big) {
-  precise vec4 rounded = (x + big) - big;
-  return rounded;
-}
+// Only where 8 bits are enough.
+#define quick_log2 log2
+#define quick_exp2 exp2
+float quick_reciprocal(float x) { return 1.0f / x; }
+
 vec4 exponent_part(vec4 x) { return uintBitsToFloat(floatBitsToUint(x) & 0x7f800000u); }
 uint high_product(uint a, uint b) {
   uint high, low;
@@ -73,10 +72,8 @@ ivec2 own_texel() { return group_index() * 8 + ivec2(lane_index() & 7, lane_inde
 #if STAGED
 shared vec4 staged[STAGED];
 #endif
-void sync_lanes() {
-  memoryBarrierShared();
-  barrier();
-}
+// barrier() orders shared memory too. A memory barrier as well would wait for every image store in flight.
+void sync_lanes() { barrier(); }
 
 #if TARGETS
 layout(binding = 0) restrict writeonly uniform image2D targets[TARGETS];

@@ -12,7 +12,7 @@ int coverage_bin(float alpha) {
   return place > 0.0f ? int(min(place, float(COVERAGE_BINS - 1))) : 0;
 }
 
-bool is_inside(ivec2 at, ivec2 size) { return at.x < size.x && at.y < size.y; }
+bool is_inside(ivec2 at, ivec2 size) { return WHOLE_TILES == 1 || (at.x < size.x && at.y < size.y); }
 
 // Does nothing outside the target.
 void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {

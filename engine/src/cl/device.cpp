@@ -1,6 +1,7 @@
 #include "cl/device.hpp"
 
 #include <algorithm>
+#include <fstream> // EXPERIMENT
 
 namespace mipfold::ocl {
 namespace {
@@ -87,16 +88,18 @@ Storage Device::best_storage(Format format) const {
   return found ? Storage::images : Storage::buffers;
 }
 
-const cl::Program& Device::program(const std::string& text) {
+const cl::Program& Device::program(const std::string& text, Format format) {
   if (const auto found = programs_.find(text); found != programs_.end()) return found->second;
   const cl::Program program(context_, text);
   try {
     // PoCL prints a count of warnings to standard error, and shared bodies are full of constant conditions.
-    program.build({entry_.device}, "-cl-std=CL1.2 -w");
+    // Only float32 data can be denormal, and allowing for it triples the cost of a logarithm.
+    program.build({entry_.device}, format.encoding == Encoding::float32 ? "-cl-std=CL1.2 -w" : "-cl-std=CL1.2 -w -cl-denorms-are-zero");
   } catch (const cl::Error&) {
     fail(ErrorCode::device, "a kernel did not build on {}:\n{}", entry_.name,
          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(entry_.device));
   }
+  if (const char* d = std::getenv("MIPFOLD_DUMP")) { auto b = program.getInfo<CL_PROGRAM_BINARIES>()[0]; auto nm = fmt::format("{}cl{}", d, programs_.size()); std::ofstream(nm + ".ptx").write((char*)b.data(), (long)b.size()); std::ofstream(nm + ".txt") << text; } // EXPERIMENT
   return programs_.emplace(text, program).first->second;
 }
 

@@ -9,10 +9,12 @@ namespace mipfold {
 
 inline constexpr double srgb_knee = 0.04045;
 
-/// Of the stored value. Within 0.012 of a code on every code.
-inline constexpr std::array srgb_decode_curve{0.0119412415, 0.420820954, 6.7264207,
-                                              8.57489009,   -3.91856371, 1.10584292};
-/// Of the fourth root of the light. Within 0.009 of a code.
+/// Decoding is x + q × curve(q), where q = max(x - start, 0): five instructions and no branch. It is within
+/// 0.064 of a code on every code, and exact on the straight part and at white.
+inline constexpr double srgb_decode_start = 0.0411;
+inline constexpr std::array srgb_decode_curve{0.00103031822, 8.04949144, 6.54558544, -1.48278903};
+/// Encoding on a CPU, which has vector square roots but no vector logarithm: a curve of the light's fourth root,
+/// within 0.009 of a code.
 inline constexpr std::array srgb_encode_curve{-0.0646115383, 0.103452598, 0.312338377, -0.0492320154,
                                               0.00629488852};
 

@@ -143,12 +143,13 @@ float sum_samples(ImageView strip, const Filter& filter, Run rows, float* sums) 
   };
   if constexpr (std::is_same_v<Sample, std::uint8_t>) {
     if (filter.transfer == Transfer::srgb) {
-      // Alpha takes the straight part of the curve whatever its value. Where it is the weight, that gives 1.
-      const Vector knee = by_lane(channels, has_alpha, static_cast<float>(srgb_knee * 255), 256);
+      // Alpha stays on the straight part of the curve whatever its value. Where it is the weight, that gives 1.
+      const Vector start = by_lane(channels, has_alpha, static_cast<float>(srgb_decode_start * 255), 256);
       const Vector slope = by_lane(channels, has_alpha, unit / 12.92F, weighted ? 0 : unit);
       const Vector base = by_lane(channels, has_alpha, 0, weighted ? 1 : 0);
       const auto decode = [&](Vector v) HWY_ATTR {
-        return hn::IfThenElse(hn::Le(v, knee), hn::MulAdd(v, slope, base), polynomial(srgb_decode_curve, v, 1.0 / 255, 1 / 12.92));
+        const Vector q = hn::Max(hn::Sub(v, start), hn::Zero(df));
+        return hn::MulAdd(polynomial(srgb_decode_curve, q, 1.0 / 255, 1 / (12.92 * 255)), q, hn::MulAdd(v, slope, base));
       };
       if (weighted)
         sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR { return hn::MulAdd(decode(v), weigh(v, weight), sum); });

@@ -1,6 +1,7 @@
 #include "gl/device.hpp"
 
 #include <algorithm>
+#include <fstream> // EXPERIMENT
 
 #include "core/fail.hpp"
 #include "plan/program_text.hpp"
@@ -71,6 +72,7 @@ GLuint Device::program(Form form, const std::string& text) {
   attach(program, form == Form::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, text);
   glLinkProgram(program.name());
   check(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+  if (const char* d = std::getenv("MIPFOLD_DUMP")) { std::vector<char> b(1 << 22); GLsizei n = 0; GLenum f = 0; glGetProgramBinary(program.name(), 1 << 22, &n, &f, b.data()); auto nm = fmt::format("{}gl{}", d, programs_.size()); std::ofstream(nm + ".bin").write(b.data(), n); std::ofstream(nm + ".txt") << text; } // EXPERIMENT
   return programs_.emplace(text, std::move(program)).first->second.name();
 }
 

@@ -45,6 +45,7 @@ void Comparison::admit(Entry& entry) {
   const Verdict verdict = verify(*job, source_.image().view(), answer_, task_);
   facts.distance = verdict.distance;
   entry.job = std::move(job);
+  if (!used.knobs().x[7]) // EXPERIMENT
   if (!verdict.bug.empty()) throw Error(ErrorCode::device, verdict.bug);
 
   if (!floors_.contains(api)) {

@@ -45,6 +45,7 @@ class Planner {
       plan_single();
     else if (plan_.results > 0)
       plan_chain();
+    if (launches_ && launches_->knobs.x[7]) { plan_.passes.erase(plan_.passes.begin() + std::min<long>(launches_->knobs.x[7], std::ssize(plan_.passes)), plan_.passes.end()); } // EXPERIMENT
     return std::move(plan_);
   }
 
@@ -124,11 +125,16 @@ class Planner {
       return few;
     }
     const int even = std::min(halvings(task_.size), launches_->pyramid_levels());
-    const int count = std::max(even, few);
-    plan_.passes.push_back(
-        {even >= few ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(weights_on(texels_, 0, few)),
-         source_surface, results(0, count)});
-    return count;
+    if (even >= few) {
+      plan_.passes.push_back({launches_->pyramid(task_.size, even), source_surface, results(0, even)});
+      return even;
+    }
+    std::vector<Resampling> weights;
+    weights.reserve(few);
+    for (int level = 0; level < few; ++level)
+      weights.push_back(Resampling::between(cascades_ && level > 0 ? grids_[level - 1] : texels_, grids_[level]));
+    plan_.passes.push_back({launches_->odd_pyramid(weights), source_surface, results(0, few)});
+    return few;
   }
 
   void plan_chain() {

@@ -28,18 +28,17 @@ int append_entries(Table& table, const Weights& weights, int batch) {
   return length;
 }
 
-// Appends eight words for each of `count` source texels, and for one more that weighs nothing: at word k - 1
-// its weight in its own texel of level k, and at word k + 3 its weight in the texel before that one.
-void append_spills(Table& table, std::span<const Resampling> levels, Weights Resampling::*side, int count) {
-  const std::size_t start = table.size();
-  table.resize(start + std::size_t{8} * (count + 1));
+// Appends two arrays of `pitch` words for each level. They give each of the level's inputs its weight in its
+// own texel, and its weight in the texel before that one.
+void append_spills(Table& table, std::span<const Resampling> levels, Weights Resampling::*side, int pitch, bool cascades) {
   for (std::size_t k = 0; k < levels.size(); ++k) {
+    const std::size_t start = table.size();
+    table.resize(start + std::size_t{2} * pitch);
     const Weights& weights = levels[k].*side;
     for (int target = 0; target < std::ssize(weights); ++target) {
       for (int i = weights[target].first; i < weights[target].end(); ++i) {
-        const bool is_own = i >> (k + 1) == target;
-        table[start + std::size_t{8} * i + k + (is_own ? 0 : 4)] =
-            word_of(weights[target].weights[i - weights[target].first]);
+        const bool is_own = i >> (cascades ? 1 : k + 1) == target;
+        table[start + (is_own ? 0 : pitch) + i] = word_of(weights[target].weights[i - weights[target].first]);
       }
     }
   }
@@ -67,40 +66,41 @@ int FusedLaunches::widest_strip() const {
 
 Launch FusedLaunches::block(Size source, Size block) const {
   const int lanes = std::min(knobs.group, power_at_most(limits.most_lanes));
-  const Size team =
-      shrink_team({ceil_div(block.width, knobs.share), ceil_div(block.height, knobs.share)}, lanes);
-  const int teams = lanes / (team.width * team.height);
-  const int teams_down = 1 << log2_of(teams) / 2;
+  // Small blocks get small teams, because adding up across a team costs as much as several fetches.
+  const int members = std::clamp(block.width * block.height / knobs.share, 1, lanes);
+  const Size team = shrink_team(block, members);
+  const int teams = lanes / members;
+  const Size cluster{teams >> log2_of(teams) / 2, 1 << log2_of(teams) / 2};
   const Size target{source.width / block.width, source.height / block.height};
+  const int rounds = std::clamp(block.width * block.height / members / (knobs.x[0] ? knobs.x[0] : 16), 1, block.height / team.height);
   return {.form = form,
           .body = "shaders/fused_block.glsl",
           .defines = {{"BLOCK_WIDTH", block.width},
                       {"BLOCK_HEIGHT", block.height},
                       {"TEAM_WIDTH", team.width},
                       {"TEAM_HEIGHT", team.height},
-                      {"TEAMS_ACROSS", teams / teams_down},
-                      {"STAGED", lanes},
+                      {"TEAMS_ACROSS", cluster.width},
+                      {"ROUND_HEIGHT", block.height / rounds},
+                      {"STAGED", members > 1 ? lanes : 1},
                       {"UNROLL_ALL", 1},
-                      {"X0", knobs.x[0]},
                       {"SUBGROUP", subgroup_of(*this)}},
           .lanes = lanes,
-          .groups = {ceil_div(target.width, teams / teams_down), ceil_div(target.height, teams_down)},
-          .arguments = {{{source.width, source.height, target.width, target.height}}}};
+          .groups = {ceil_div(target.width, cluster.width), ceil_div(target.height, cluster.height)},
+          .arguments = {{{source.width, source.height, target.width, target.height}, {block.height, 0, 0, 0}}}};
 }
 
 Launch FusedLaunches::pyramid(Size source, int levels) const {
   const int tile = limits.most_lanes >= 256 ? knobs.tile : 32;
   const int lanes = tile * tile / 16;
-  const int subgroup = subgroup_of(*this) >= 16 ? subgroup_of(*this) : 0;
-  const bool stages_level_one = knobs.x[1] == 0;
   return {.form = form,
           .body = "shaders/fused_pyramid.glsl",
           .defines = {{"TILE", tile},
                       {"LEVELS", levels},
+                      {"WHOLE_TILES", source.width % tile == 0 && source.height % tile == 0 ? 1 : 0},
                       {"X1", knobs.x[1]},
-                      {"STAGED", (stages_level_one ? 4 * lanes : 0) + lanes * 4 / 3 + 64},
+                      {"STAGED", (knobs.x[1] == 1 ? 4 * lanes + 8 : 0) + lanes + 8 + lanes / 16},
                       {"UNROLL_ALL", 1},
-                      {"SUBGROUP", subgroup}},
+                      {"SUBGROUP", subgroup_of(*this) >= 32 ? subgroup_of(*this) : 0}},
           .lanes = lanes,
           .groups = {ceil_div(source.width, tile), ceil_div(source.height, tile)},
           .arguments = {{{source.width, source.height, 0, 0}}}};
@@ -108,20 +108,24 @@ Launch FusedLaunches::pyramid(Size source, int levels) const {
 
 Launch FusedLaunches::odd_pyramid(std::span<const Resampling> levels) const {
   const Size source = levels.front().source();
+  const Size first = levels.front().target();
+  const bool cascades = knobs.odd == Knobs::Odd::cascade;
   const int subgroup = subgroup_of(*this) >= 32 ? subgroup_of(*this) : 0;
   const int lanes = subgroup != 0 ? subgroup : 64;
-  Table table;
-  append_spills(table, levels, &Resampling::x, source.width);
-  const int rows_start = size_of(table);
-  append_spills(table, levels, &Resampling::y, source.height);
-  const Size first = levels.front().target();
   // The last four lanes of a group only supply their neighbours.
+  const Size groups{ceil_div(first.width, lanes - 4), ceil_div(first.height, knobs.walk / 2)};
+  // Zeros for every texel beyond the edge that a lane may reach.
+  const Size pitch{2 * (groups.width * (lanes - 4) + 4), ceil_div(source.height, 8) * 8 + 8};
+  Table table;
+  append_spills(table, levels, &Resampling::x, pitch.width, cascades);
+  const int rows_start = size_of(table);
+  append_spills(table, levels, &Resampling::y, pitch.height, cascades);
   return {.form = form,
           .body = "shaders/fused_odd.glsl",
-          .defines = {{"STAGED", lanes}, {"UNROLL_ALL", 1}, {"SUBGROUP", subgroup}},
+          .defines = {{"CASCADE", cascades ? 1 : 0}, {"STAGED", lanes}, {"UNROLL_ALL", 1}, {"SUBGROUP", subgroup}},
           .lanes = lanes,
-          .groups = {ceil_div(first.width, lanes - 4), ceil_div(first.height, knobs.walk / 2)},
-          .arguments = {{{source.width, source.height, 0, 0}, {rows_start, knobs.walk / 8, 0, 0}}},
+          .groups = groups,
+          .arguments = {{{source.width, source.height, 0, 0}, {pitch.width, rows_start, pitch.height, knobs.walk / 4}}},
           .table = std::move(table)};
 }
 

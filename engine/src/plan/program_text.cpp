@@ -51,6 +51,7 @@ void define_filter(Text& text, Format format, const Filter& filter) {
   text.define("WEIGHTED", filter.weighting == Filter::Weighting::alpha);
   text.define("ZERO_NON_FINITE", filter.non_finite == NonFinite::zero);
   text.define("SRGB_KNEE", srgb_knee);
+  text.define("SRGB_DECODE_START", srgb_decode_start);
   text.define_polynomial("SRGB_DECODE_CURVE", srgb_decode_curve);
   text.define_polynomial("SRGB_ENCODE_CURVE", srgb_encode_curve);
   text.define("CLEAR_WEIGHT", clear_weight);
@@ -75,7 +76,7 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   text.define("CARRY_OUT", pass.carry_out.has_value());
 
   auto defines = launch.defines;
-  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL"}) defines.emplace(optional, 0);
+  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES"}) defines.emplace(optional, 0);
   for (const auto& [name, value] : defines) text.define(name, value);
 
   std::string each_target = "#define EACH_TARGET(F)";
