@@ -20,7 +20,8 @@ add_library(mipfold_engine STATIC
   src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
   src/runtime/job.cpp src/runtime/tuning.cpp
   src/measure/comparison.cpp src/measure/diagnosis.cpp src/measure/estimate.cpp src/measure/probes.cpp
-  src/measure/report_json.cpp src/measure/report_text.cpp src/measure/statistics.cpp src/measure/verify.cpp
+  src/measure/report_json.cpp src/measure/report_text.cpp src/measure/statistics.cpp src/measure/tune.cpp
+  src/measure/verify.cpp
   src/io/files.cpp src/io/read_image.cpp src/io/write_png.cpp)
 target_link_libraries(mipfold_engine
   PUBLIC mipfold_gl OpenCL::OpenCL

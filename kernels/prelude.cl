@@ -47,15 +47,27 @@ typedef int2 ivec2;
 vec4 table_quad(IO, int index) { return as_float4(((global const int4*)table)[index]); }
 void count_in(IO, int counter, uint amount) { atomic_add(tally + counter, amount); }
 
+#if !NVIDIA
+vec4 saturated_sum(vec4 x, float y) { return max(x + y, 0.0f); }  // It is never over 1.
 #define quick_log2 native_log2
 #define quick_exp2 native_exp2
 #define quick_reciprocal native_recip
+#endif
 vec4 exponent_part(vec4 x) { return as_float4(as_uint4(x) & 0x7f800000u); }
 
 #if !BUFFERS
 
 vec4 fetch(IO, ivec2 at) { return read_imagef(source, at); }
+#if NVIDIA
+// write_imagef there loads the image's channel order from memory and branches on it, for every texel.
+#define WRITE_TARGET(n)                                                                                        \
+  if (target == n)                                                                                             \
+    __asm__ volatile("sust.p.2d.v4.b32.trap [%0, {%1, %2}], {%3, %4, %5, %6};" ::"l"(target##n), "r"(at.x),    \
+                     "r"(at.y), "r"(as_int(value.x)), "r"(as_int(value.y)), "r"(as_int(value.z)),              \
+                     "r"(as_int(value.w)));
+#else
 #define WRITE_TARGET(n) if (target == n) write_imagef(target##n, at, value);
+#endif
 
 #else
 
@@ -106,17 +118,6 @@ void write_texel(IO, int target, ivec2 at, int width, vec4 value) { EACH_TARGET(
 ivec2 group_index() { return ivec2(int(get_group_id(0)), int(get_group_id(1))); }
 void sync_lanes() { barrier(CLK_LOCAL_MEM_FENCE); }
 
-#if SUBGROUP
-// NVIDIA has no subgroup extension in OpenCL. PTX has shuffles, and promises full warps of consecutive threads.
-bool shuffles_work() { return true; }
-#define SHUFFLE_PART(kind, part) \
-  float part;                    \
-  __asm__ volatile("shfl.sync." kind ".b32 %0, %1, %2, 31, -1;" : "=f"(part) : "f"(value.part), "r"(lane));
-#define SHUFFLE(kind) \
-  SHUFFLE_PART(kind, x) SHUFFLE_PART(kind, y) SHUFFLE_PART(kind, z) SHUFFLE_PART(kind, w) return vec4(x, y, z, w);
-vec4 shuffle_xor(vec4 value, int lane) { SHUFFLE("bfly") }
-vec4 shuffle_from(vec4 value, int lane) { SHUFFLE("idx") }
-#endif
 int lane_index() { return int(get_local_id(0)); }
 ivec2 own_texel() { return group_index() * 8 + ivec2(lane_index() & 7, lane_index() >> 3); }
 

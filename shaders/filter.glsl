@@ -12,7 +12,7 @@
 
 // These take most of a fused kernel's instructions. engine/src/core/srgb_curves.hpp explains the polynomials.
 vec4 decode_srgb(vec4 x) {
-  vec4 q = clamp(x - SRGB_DECODE_START, 0.0f, 1.0f);
+  vec4 q = saturated_sum(x, -SRGB_DECODE_START);
   return SRGB_DECODE_CURVE(q) * q + x;
 }
 vec4 encode_srgb(vec4 x) {

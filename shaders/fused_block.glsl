@@ -1,6 +1,5 @@
 // Whole power-of-two blocks. A team of lanes shares each block, and neighbouring lanes read neighbouring texels.
-// sizes: the source's and the target's. steps.x: BLOCK_HEIGHT again, to keep the outer loop rolled: with a cold
-// cache the code has to come from memory too, so a short loop beats a long unrolled one.
+// sizes: the source's and the target's. steps.x: ROUND_HEIGHT again; see ROLLED in the prelude.
 
 #define TEAM (TEAM_WIDTH * TEAM_HEIGHT)
 
@@ -14,7 +13,7 @@ void run(IO) {
                 ivec2(member & (TEAM_WIDTH - 1), member >> LOG2(TEAM_WIDTH));
 
   vec4 sum = empty_sum();
-  ROLLED for (int top = 0; top < (ROUND_HEIGHT == BLOCK_HEIGHT ? 1 : steps.x); top += ROUND_HEIGHT) {
+  ROLLED for (int top = 0; top < BLOCK_HEIGHT; top += ROUND_HEIGHT == BLOCK_HEIGHT ? BLOCK_HEIGHT : steps.x) {
     UNROLL for (int y = 0; y < ROUND_HEIGHT; y += TEAM_HEIGHT) {
       UNROLL for (int x = 0; x < BLOCK_WIDTH; x += TEAM_WIDTH)
         sum = add_texel(sum, fetch(io, first + ivec2(x, top + y)), 1.0f / float(BLOCK_WIDTH * BLOCK_HEIGHT));

@@ -1,5 +1,5 @@
 // The small levels, all at once, each straight from the carry, so that none waits for another. A team of lanes
-// shares each output texel. Job n writes target n, and a job after the last target writes the next carry.
+// shares each output texel. Job n writes target n, if there is one, and the last job writes the next carry.
 //
 // sizes.xy: the carry's. steps.x: work-groups in a row. The table starts with a header for each job, and goes on
 // with entries as in fused_strip.glsl.
@@ -9,8 +9,6 @@
 #define TEAM_SHIFTS 3
 #define COLUMN_ENTRIES 5
 #define ROW_ENTRIES 7
-#define JOBS (TARGETS + CARRY_OUT)
-#define BATCH 4
 
 void run(IO) {
   int group = group_index().y * steps.x + group_index().x;
@@ -32,9 +30,9 @@ void run(IO) {
   ivec2 count = ivec2(table[columns + 1], table[rows + 1]);
 
   vec4 sum = empty_sum();
-  for (int x = member & (team.x - 1); x < count.x; x += team.x) {
+  ROLLED for (int x = member & (team.x - 1); x < count.x; x += team.x) {
     vec4 column = empty_sum();
-    for (int y = member >> shifts.x; y < count.y; y += BATCH * team.y) {
+    ROLLED for (int y = member >> shifts.x; y < count.y; y += BATCH * team.y) {
       vec4 parts[BATCH];
       float weights[BATCH];
       UNROLL for (int i = 0; i < BATCH; ++i) {
@@ -52,8 +50,6 @@ void run(IO) {
   sum = team_total(io, sum, team.x * team.y);
 #endif
   if (member != 0) return;
-  if (job < TARGETS)
-    store(io, job, at, size, sum);
-  else
-    carry(io, at, size, sum);
+  if (job < TARGETS) store(io, job, at, size, sum);
+  if (job == JOBS - 1) carry(io, at, size, sum);
 }

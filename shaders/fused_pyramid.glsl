@@ -1,19 +1,19 @@
-// Up to six mip levels that halve evenly, from one read. A work-group owns a square tile, and keeps its values
-// in Z order, so that each texel of the next level is four consecutive ones.
+// Up to six mip levels that halve evenly, from one read. A work-group owns a square tile.
 //
-// Encoding a texel is a long chain of dependent instructions. So levels 3 to 6 are all summed first, each on
-// lanes of its own, and then encoded together.
+// Nearly all of the work is in a short loop with no barrier, in which a lane reads 2×4 texels and stores two of
+// level 1. Encoding a texel is a long chain of dependent instructions, so levels 3 to 6 are all summed first,
+// each on lanes of its own, and then encoded together.
 //
-// sizes.xy: the input's.
+// sizes.xy: the source's. steps.xy: the rows of level 2 in a round, and LANES; see ROLLED in the prelude.
 
-#define THIRDS (LANES / 4)
-#define FOURTHS (LANES / 16)
-#define FIFTHS (LANES / 64)
+#define SIDE (TILE / 4)  // Of level 2.
+#define THIRDS (SIDE * SIDE / 4)
+#define FOURTHS (THIRDS / 4)
+#define FIFTHS (FOURTHS / 4)
 
-// In shared memory, the four values of level 2 that belong together sit in four planes, padded so that neither
-// writers nor readers meet in a bank. Level 4 follows.
-#define SECOND(index, part) ((part) * (THIRDS + 2) + (index))
-#define FOURTH(index) (LANES + 8 + (index))
+// Shared memory holds level 4, and then level 2 with padded rows. Without shuffles, that is in two halves.
+#define SECOND(at) (16 + (at).y * (SIDE + 1) + (at).x)
+#define HALF_APART (SIDE * (SIDE + 1))
 
 void store_level(IO, int level, ivec2 in_tile, vec4 sum) {
   ivec2 at = group_index() * (TILE >> level) + in_tile;
@@ -27,20 +27,40 @@ vec4 first_level(IO, ivec2 in_tile) {
   corner = min(corner, sizes.xy - 2);
 #endif
   vec4 sum = empty_sum();
-  UNROLL for (int i = 0; i < 4; ++i) {
-#if CARRY_IN
-    sum = add(sum, carried(io, corner + ivec2(i & 1, i >> 1)), 0.25f);
-#else
-    sum = add_texel(sum, fetch(io, corner + ivec2(i & 1, i >> 1)), 0.25f);
-#endif
-  }
+  UNROLL for (int i = 0; i < 4; ++i) sum = add_texel(sum, fetch(io, corner + ivec2(i & 1, i >> 1)), 0.25f);
   return sum;
 }
 
-// The mean of `count` texels of level 3.
-vec4 mean_of_thirds(IO, int first, int count) {
+// An even lane and the odd one after it each have half of a texel of level 2.
+void stage_second(IO, ivec2 at, vec4 part) {
+  bool is_odd = (lane_index() & 1) != 0;
+#if SUBGROUP
+  if (shuffles_work()) {
+    part = merge(part, shuffle_xor(part, 1));
+    if (!is_odd) staged[SECOND(at)] = part;
+    return;
+  }
+  if (is_odd) staged[SECOND(at)] = part;
+  sync_lanes();
+  if (!is_odd) staged[SECOND(at)] = merge(part, staged[SECOND(at)]);
+#else
+  staged[SECOND(at) + (is_odd ? HALF_APART : 0)] = part;
+#endif
+}
+
+vec4 second_level(IO, ivec2 at) {
+  return SUBGROUP != 0 ? staged[SECOND(at)] : merge(staged[SECOND(at)], staged[SECOND(at) + HALF_APART]);
+}
+
+vec4 third_level(IO, ivec2 at) {
   vec4 sum = empty_sum();
-  UNROLL for (int i = 0; i < 4 * count; ++i) sum = add(sum, staged[SECOND(first + (i >> 2), i & 3)], 0.25f / float(count));
+  UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, second_level(io, 2 * at + ivec2(i & 1, i >> 1)), 0.25f);
+  return sum;
+}
+
+vec4 fourth_level(IO, ivec2 at) {
+  vec4 sum = empty_sum();
+  UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, third_level(io, 2 * at + ivec2(i & 1, i >> 1)), 0.25f);
   return sum;
 }
 
@@ -48,8 +68,8 @@ vec4 mean_of_thirds(IO, int first, int count) {
 // 4's first lane, and `sum` is level 4 there.
 vec4 last_levels(IO, int index, vec4 sum) {
 #if SUBGROUP
-  if (shuffles_work() && THIRDS % 32 == 0) {
-    if (index < 0 || index >= 32) return sum;
+  if (shuffles_work() && THIRDS % SUBGROUP == 0) {
+    if (index < 0 || index >= SUBGROUP) return sum;
     vec4 fifth = add(empty_sum(), sum, 0.25f);
     fifth = merge(fifth, shuffle_xor(fifth, 1));
     fifth = merge(fifth, shuffle_xor(fifth, 2));
@@ -57,54 +77,51 @@ vec4 last_levels(IO, int index, vec4 sum) {
     sixth = merge(sixth, shuffle_xor(sixth, 4));
     sixth = merge(sixth, shuffle_xor(sixth, 8));
     // Every fourth lane offers level 5, and lane 1 offers level 6.
-    int from = index < FOURTHS + FIFTHS ? 4 * (index - FOURTHS) : 1;
-    vec4 moved = shuffle_from(index == 1 ? sixth : fifth, (THIRDS + max(from, 0)) & (SUBGROUP - 1));
+    vec4 moved = shuffle_from(index == 1 ? sixth : fifth, index < FOURTHS + FIFTHS ? 4 * (index & 3) : 1);
     return index < FOURTHS ? sum : moved;
   }
 #endif
-  if (index >= 0 && index < FOURTHS) staged[FOURTH(index)] = sum;
+  if (index >= 0 && index < FOURTHS) staged[index] = sum;
   sync_lanes();
   if (index < FOURTHS || index > FOURTHS + FIFTHS) return sum;
   int count = index < FOURTHS + FIFTHS ? 4 : FOURTHS;
   int first = index < FOURTHS + FIFTHS ? 4 * (index - FOURTHS) : 0;
   sum = empty_sum();
-  for (int i = 0; i < count; ++i) sum = add(sum, staged[FOURTH(first + i)], count == 4 ? 0.25f : 0.0625f);
+  for (int i = 0; i < count; ++i) sum = add(sum, staged[first + i], count == 4 ? 0.25f : 0.0625f);
   return sum;
 }
 
+// In Z order, each run of 4 or 16 indices is a square.
+ivec2 z_order(int i) { return ivec2((i & 1) | (i >> 1 & 2) | (i >> 2 & 4), (i >> 1 & 1) | (i >> 2 & 2) | (i >> 3 & 4)); }
+
 void run(IO) {
   int lane = lane_index();
-  ivec2 place = z_order(lane);
-
-  // All sixteen fetches come before the first store, so that they are in flight together.
-  vec4 firsts[4];
-#if X1 == 0
-#define FIRST(i) (2 * place + ivec2(i & 1, i >> 1))
-#else
-#define FIRST(i) (place + ivec2(i & 1, i >> 1) * (TILE / 4))
-#endif
-  UNROLL for (int i = 0; i < 4; ++i) firsts[i] = first_level(io, FIRST(i));
-  vec4 sum = empty_sum();
-#if X1 == 0
-  UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, firsts[i], 0.25f);
-#else
-  UNROLL for (int i = 0; i < 4; ++i) staged[FOURTH(FOURTHS) + (lane & 3) * (LANES + 2) + i * THIRDS + (lane >> 2)] = firsts[i];
+  int x = lane & (2 * SIDE - 1);
+  ROLLED for (int top = 0; top < SIDE; top += steps.x) {
+    int y = top + (lane >> LOG2(2 * SIDE));
+    vec4 upper = first_level(io, ivec2(x, 2 * y));
+    vec4 lower = first_level(io, ivec2(x, 2 * y + 1));
+    if (LEVELS > 1) stage_second(io, ivec2(x >> 1, y), add(add(empty_sum(), upper, 0.25f), lower, 0.25f));
+    store_level(io, 1, ivec2(x, 2 * y), upper);
+    store_level(io, 1, ivec2(x, 2 * y + 1), lower);
+  }
+#if LEVELS > 1
   sync_lanes();
-  UNROLL for (int i = 0; i < 4; ++i) sum = add(sum, staged[FOURTH(FOURTHS) + i * (LANES + 2) + lane], 0.25f);
+  // The last lanes come first, because the first lanes have the later levels to do.
+  ROLLED for (int i = LANES - 1 - lane; i < SIDE * SIDE; i += steps.y) {
+    ivec2 at = ivec2(i & (SIDE - 1), i >> LOG2(SIDE));
+    store_level(io, 2, at, second_level(io, at));
+  }
 #endif
-  if (LEVELS > 2) staged[SECOND(lane >> 2, lane & 3)] = sum;
-  UNROLL for (int i = 0; i < 4; ++i) store_level(io, 1, FIRST(i), firsts[i]);
-  if (LEVELS > 1) store_level(io, 2, place, sum);
-
 #if LEVELS > 2
-  sync_lanes();
   int index = lane - THIRDS;
-  if (index < 0) sum = mean_of_thirds(io, lane, 1);
-  if (LEVELS > 3 && index >= 0 && index < FOURTHS) sum = mean_of_thirds(io, 4 * index, 4);
-  if (LEVELS > 4) sum = last_levels(io, index, sum);
-  if (index > FOURTHS + FIFTHS) return;
   int level = index < 0 ? 3 : index < FOURTHS ? 4 : index < FOURTHS + FIFTHS ? 5 : 6;
-  // Each level's first lane is a multiple of its count, so the low bits of the place are the place in the level.
-  if (level <= LEVELS) store_level(io, level, place & ((TILE >> level) - 1), sum);
+  // Each level's first lane is a multiple of its count, so the lane's low bits are its place in the level.
+  ivec2 at = z_order(lane) & ((TILE >> level) - 1);
+  vec4 sum = empty_sum();
+  if (level == 3) sum = third_level(io, at);
+  if (level == 4 && LEVELS > 3) sum = fourth_level(io, at);
+  if (LEVELS > 4) sum = last_levels(io, index, sum);
+  if (level <= LEVELS && index <= FOURTHS + FIFTHS) store_level(io, level, at, sum);
 #endif
 }

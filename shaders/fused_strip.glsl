@@ -3,7 +3,7 @@
 //
 // sizes: the source's and the target's. The table has an entry for each target column, steps.x words long,
 // and from word steps.y one for each target row, steps.z long: the first input, the count, and the weights.
-// steps.w: target columns a work-group.
+// steps.w: target columns a work-group. extra.xyz: 1, BATCH and LANES; see ROLLED in the prelude.
 
 void run(IO) {
   int lane = lane_index();
@@ -14,12 +14,12 @@ void run(IO) {
   int right = table[last] + table[last + 1];
 
   if (left + lane < right) {
-    UNROLL for (int row = 0; row < ROWS; ++row) {
+    ROLLED for (int row = 0; row < ROWS; row += extra.x) {
       int entry = steps.y + min(corner.y + row, sizes.w - 1) * steps.z;
       int top = table[entry];
       int count = table[entry + 1];
       vec4 sum = empty_sum();
-      for (int done = 0; done < count; done += BATCH) {
+      ROLLED for (int done = 0; done < count; done += extra.y) {
         vec4 texels[BATCH];
         UNROLL for (int i = 0; i < BATCH; ++i) texels[i] = fetch(io, ivec2(left + lane, min(top + done + i, sizes.y - 1)));
         UNROLL for (int i = 0; i < BATCH; ++i)
@@ -30,7 +30,7 @@ void run(IO) {
   }
   sync_lanes();
 
-  for (int output_index = lane; output_index < columns * ROWS; output_index += LANES) {
+  ROLLED for (int output_index = lane; output_index < columns * ROWS; output_index += extra.z) {
     int row = output_index / columns;
     ivec2 at = corner + ivec2(output_index - row * columns, row);
     int entry = at.x * steps.x;

@@ -18,7 +18,7 @@ vec4 team_total(IO, vec4 sum, int team) {
   }
 #endif
   // A round needs one barrier only, because no lane that writes in it was read in the round before.
-  for (; stride < team; stride *= 8) {
+  ROLLED for (; stride < team; stride *= 8) {
     if ((lane & (stride - 1)) == 0) staged[lane] = sum;
     sync_lanes();
     if ((lane & (min(8 * stride, team) - 1)) == 0) {
@@ -41,13 +41,3 @@ vec4 from_later_lane(IO, vec4 value, int distance) {
   sync_lanes();
   return staged[other];
 }
-
-int even_bits(int bits) {
-  bits &= 0x555;
-  bits = (bits | bits >> 1) & 0x333;
-  bits = (bits | bits >> 2) & 0xf0f;
-  return (bits | bits >> 4) & 0xff;
-}
-
-// In Z order, each run of 4, 16 or 64 indices is a square.
-ivec2 z_order(int index) { return ivec2(even_bits(index), even_bits(index >> 1)); }

@@ -11,6 +11,8 @@
 // OpenCL has no global resources, so functions pass them along under these names. Here they carry nothing.
 #define IO int io
 #define UNROLL
+// With a cold cache the code has to come from memory too, so a short loop beats a long unrolled one. GLSL cannot
+// ask for that, so such a loop also takes its step from an argument, which hides its count from the compiler.
 #define ROLLED
 // OpenCL C has no macros with a variable number of arguments, so there vec4() always takes four.
 #define splat vec4
@@ -32,6 +34,7 @@ vec4 table_quad(IO, int index) { return table_quads[index]; }
 vec4 fetch(IO, ivec2 at) { return texelFetch(source, at + origins[0], 0); }
 void count_in(IO, int counter, uint amount) { atomicAdd(tally[counter], amount); }
 
+vec4 saturated_sum(vec4 x, float y) { return clamp(x + y, 0.0f, 1.0f); }
 // Only where 8 bits are enough.
 #define quick_log2 log2
 #define quick_exp2 exp2

@@ -19,6 +19,13 @@ get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
 mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
 
 add_executable(mipfold
-  cli/bench.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/reduce.cpp cli/view.cpp)
+  cli/bench.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/reduce.cpp cli/tune.cpp cli/view.cpp)
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
+
+if(MIPFOLD_PEERS)
+  find_path(MIPFOLD_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+  add_executable(mipfold_peers peers/peers.cpp)
+  target_include_directories(mipfold_peers SYSTEM PRIVATE ${MIPFOLD_OPENCV_INCLUDE})
+  target_link_libraries(mipfold_peers PRIVATE mipfold_engine PkgConfig::stb opencv_core opencv_imgproc)
+endif()

@@ -106,6 +106,7 @@ Exit run(int argc, char** argv) {
 
   add_command("doctor", doctor, "Say which devices and transports work, and why the others do not")
       .add_option("--json", options.json, "Also write the findings here")->type_name("FILE");
+  add_devices(add_command("tune", tune, "Find the fused strategies' best shapes on this device, for `auto` to use"), options);
   add_command("list", list, "List the strategies, patterns and formats");
 
   try {

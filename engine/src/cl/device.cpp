@@ -13,10 +13,8 @@ cl::Context make_context(const cl::Device& device, std::span<const cl_context_pr
   return {device, properties.data()};
 }
 
-// Only NVIDIA's warps are used; see kernels/prelude.cl.
-int subgroup_lanes(const cl::Device& device) {
-  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos) return 0;
-  return static_cast<int>(device.getInfo<CL_DEVICE_WARP_SIZE_NV>());
+bool is_nvidia(const cl::Device& device) {
+  return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos;
 }
 
 }  // namespace
@@ -70,10 +68,11 @@ Limits Device::limits(Storage storage) const {
                                                                   device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>());
   return {.processor = entry_.processor,
           .storage = storage,
+          .dialect = is_nvidia(device) ? Dialect::nvidia : Dialect::standard,
           .largest_side = static_cast<int>(std::min<std::size_t>(side, 32768)),  // Kernels count in 31 bits.
           .largest_surface_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
           .most_lanes = static_cast<int>(std::min<std::size_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), 1024)),
-          .subgroup_lanes = subgroup_lanes(device)};
+          .subgroup_lanes = is_nvidia(device) ? 32 : 0};
 }
 
 Storage Device::best_storage(Format format) const {
@@ -88,13 +87,12 @@ Storage Device::best_storage(Format format) const {
   return found ? Storage::images : Storage::buffers;
 }
 
-const cl::Program& Device::program(const std::string& text, Format format) {
+const cl::Program& Device::program(const std::string& text) {
   if (const auto found = programs_.find(text); found != programs_.end()) return found->second;
   const cl::Program program(context_, text);
   try {
     // PoCL prints a count of warnings to standard error, and shared bodies are full of constant conditions.
-    // Only float32 data can be denormal, and allowing for it triples the cost of a logarithm.
-    program.build({entry_.device}, format.encoding == Encoding::float32 ? "-cl-std=CL1.2 -w" : "-cl-std=CL1.2 -w -cl-denorms-are-zero");
+    program.build({entry_.device}, "-cl-std=CL1.2 -w");
   } catch (const cl::Error&) {
     fail(ErrorCode::device, "a kernel did not build on {}:\n{}", entry_.name,
          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(entry_.device));

@@ -51,8 +51,8 @@ class Device {
   /// Buffers on a CPU, where images are several times slower, and for formats that have no images.
   [[nodiscard]] Storage best_storage(Format format) const;
 
-  /// Builds each text once. `format` is the one that the text is for.
-  [[nodiscard]] const cl::Program& program(const std::string& text, Format format);
+  /// Builds each text once.
+  [[nodiscard]] const cl::Program& program(const std::string& text);
 
  private:
   DeviceEntry entry_;

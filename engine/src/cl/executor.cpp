@@ -13,7 +13,7 @@ Executor::Executor(Device& device, const Plan& plan, std::span<const Surface> su
   for (const Pass& pass : plan.passes) {
     const auto& launch = std::get<Launch>(pass.work);
     const auto lanes = static_cast<cl::size_type>(launch.lanes);
-    Step& step = steps_.emplace_back(Step{cl::Kernel(device.program(program_text(plan, pass), plan.format), "reduce"),
+    Step& step = steps_.emplace_back(Step{cl::Kernel(device.program(program_text(plan, pass)), "reduce"),
                                           {},
                                           cl::NDRange(lanes * launch.groups.width, launch.groups.height),
                                           cl::NDRange(lanes, 1)});

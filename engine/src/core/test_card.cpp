@@ -26,7 +26,7 @@ Texel hue(double turn, double strength) {
 
 // Aliasing: whatever is not flat grey outside the middle rings is false.
 Texel rings(double radius, int side) {
-  return grey(linear_to_srgb(0.5 + 0.5 * std::cos(pi * side * radius * radius)));
+  return grey(linear_to_srgb(0.5 + 0.5 * std::cos(pi * side * radius * radius * radius * 4)));
 }
 
 // Gamma: the lines and the solid disc give off the same light, so the disc must vanish.
@@ -52,7 +52,7 @@ Texel cut_out(Place at) {
 
 Texel star(Place at) {
   if (std::hypot(at.u - 0.5, at.v - 0.5) > 0.47) return grey(0.12);
-  return std::sin(18 * std::atan2(at.v - 0.5, at.u - 0.5)) > 0 ? Texel{1, 0.55, 0.1, 1}
+  return std::sin(10 * std::atan2(at.v - 0.5, at.u - 0.5)) > 0 ? Texel{1, 0.55, 0.1, 1}
                                                                : Texel{0.05, 0.3, 0.7, 1};
 }
 

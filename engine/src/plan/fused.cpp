@@ -45,6 +45,7 @@ class Planner {
       plan_single();
     else if (plan_.results > 0)
       plan_chain();
+    if (launches_) for (Pass& p : plan_.passes) { auto& d = std::get<Launch>(p.work).defines; d["X8"] = launches_->knobs.x[8]; } // EXPERIMENT
     if (launches_ && launches_->knobs.x[7]) { plan_.passes.erase(plan_.passes.begin() + std::min<long>(launches_->knobs.x[7], std::ssize(plan_.passes)), plan_.passes.end()); } // EXPERIMENT
     return std::move(plan_);
   }
@@ -149,46 +150,39 @@ class Planner {
 
   // Makes the results from `first` on. Each round makes those with small footprints, and a smaller carry.
   void finish(Carry carry, int first) {
-    while (first < plan_.results && !finish_with_pyramid(carry, first)) {
+    while (first < plan_.results) {
       auto jobs = weights_on(carry.grid, first, plan_.results - first);
       const Size widest = jobs.back().taps();
       const int limit = launches_ && launches_->knobs.x[5] ? launches_->knobs.x[5] : 16384;
       if (area(widest) <= std::size_t(limit) && std::max(widest.width, widest.height) <= 256) {
-        add_gathers(carry.id, jobs, first, std::nullopt);
+        add_gathers(carry.id, jobs, results(first, plan_.results - first), std::nullopt);
         return;
       }
       std::erase_if(jobs, [](const Resampling& job) { return area(job.taps()) > 256; });
       const int next = first + static_cast<int>(jobs.size());
-      const Grid cells = cascades_ ? grids_[next - 1] : common_cells(next);
-      Grid grid = cascades_ ? cells : Grid{split(cells.x, carry.grid.x, 16), split(cells.y, carry.grid.y, 16)};
-      jobs.push_back(cascades_ ? jobs.back() : Resampling::between(carry.grid, grid));
+      Grid grid = cascades_ ? grids_[next - 1] : common_cells(next);
+      if (!cascades_) {
+        grid = {split(grid.x, carry.grid.x, 16), split(grid.y, carry.grid.y, 16)};
+        jobs.push_back(Resampling::between(carry.grid, grid));
+      }
       const CarryId id = plan_.add_carry(area(size_of(grid)));
-      add_gathers(carry.id, jobs, first, id);
+      add_gathers(carry.id, jobs, results(first, next - first), id);
       carry = {id, std::move(grid)};
       first = next;
     }
   }
 
-  bool finish_with_pyramid(const Carry& carry, int first) {
-    const int count = plan_.results - first;
-    if (!shares_tiles_ || !task_.is_chain() || count > launches_->pyramid_levels() || launches_->knobs.x[6]) return false;
-    const Grid& before = grids_[first - 1];
-    if (carry.grid.x != before.x || carry.grid.y != before.y || halvings(size_of(before)) < count) return false;
-    plan_.passes.push_back({launches_->pyramid(size_of(before), count), source_surface, results(first, count), carry.id});
-    return true;
-  }
-
-  // The jobs make results from `first` on, but for the last, which makes `carry_out` if there is one.
-  void add_gathers(CarryId carry_in, std::span<const Resampling> jobs, int first, std::optional<CarryId> carry_out) {
+  // Job n makes target n, if there is one, and the last job makes `carry_out`, if there is one.
+  void add_gathers(CarryId carry_in, std::span<const Resampling> jobs, std::span<const SurfaceId> targets,
+                   std::optional<CarryId> carry_out) {
     const std::size_t most = launches_ ? launches_->limits.most_targets : 1;
     while (!jobs.empty()) {
       const auto some = jobs.first(std::min(most, jobs.size()));
+      const auto theirs = targets.first(std::min(some.size(), targets.size()));
       jobs = jobs.subspan(some.size());
-      const std::optional<CarryId> carry = jobs.empty() ? carry_out : std::nullopt;
-      const int count = static_cast<int>(some.size()) - (carry ? 1 : 0);
-      plan_.passes.push_back({launches_ ? Pass{launches_->gather(some)}.work : HostSimd{some.front()},
-                              source_surface, results(first, count), carry_in, carry});
-      first += count;
+      targets = targets.subspan(theirs.size());
+      plan_.passes.push_back({launches_ ? Pass{launches_->gather(some)}.work : HostSimd{some.front()}, source_surface,
+                              {theirs.begin(), theirs.end()}, carry_in, jobs.empty() ? carry_out : std::nullopt});
     }
   }
 

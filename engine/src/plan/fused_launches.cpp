@@ -72,7 +72,7 @@ Launch FusedLaunches::block(Size source, Size block) const {
   const int teams = lanes / members;
   const Size cluster{teams >> log2_of(teams) / 2, 1 << log2_of(teams) / 2};
   const Size target{source.width / block.width, source.height / block.height};
-  const int rounds = std::clamp(block.width * block.height / members / (knobs.x[0] ? knobs.x[0] : 16), 1, block.height / team.height);
+  const int rounds = std::clamp(block.width * block.height / members / (knobs.x[0] ? knobs.x[0] : 8), 1, block.height / team.height);
   return {.form = form,
           .body = "shaders/fused_block.glsl",
           .defines = {{"BLOCK_WIDTH", block.width},
@@ -86,24 +86,26 @@ Launch FusedLaunches::block(Size source, Size block) const {
                       {"SUBGROUP", subgroup_of(*this)}},
           .lanes = lanes,
           .groups = {ceil_div(target.width, cluster.width), ceil_div(target.height, cluster.height)},
-          .arguments = {{{source.width, source.height, target.width, target.height}, {block.height, 0, 0, 0}}}};
+          .arguments = {{{source.width, source.height, target.width, target.height}, {block.height / rounds, 0, 0, 0}}}};
 }
 
 Launch FusedLaunches::pyramid(Size source, int levels) const {
   const int tile = limits.most_lanes >= 256 ? knobs.tile : 32;
-  const int lanes = tile * tile / 16;
+  const int rounds = knobs.x[1] ? knobs.x[1] : 4;
+  const int lanes = tile * tile / 8 / rounds;
+  const int subgroup = subgroup_of(*this) >= 32 && lanes >= subgroup_of(*this) ? subgroup_of(*this) : 0;
+  const int seconds = tile / 4 * (tile / 4 + 1);
   return {.form = form,
           .body = "shaders/fused_pyramid.glsl",
           .defines = {{"TILE", tile},
                       {"LEVELS", levels},
                       {"WHOLE_TILES", source.width % tile == 0 && source.height % tile == 0 ? 1 : 0},
-                      {"X1", knobs.x[1]},
-                      {"STAGED", (knobs.x[1] == 1 ? 4 * lanes + 8 : 0) + lanes + 8 + lanes / 16},
+                      {"STAGED", (subgroup != 0 ? 1 : 2) * seconds + 16},
                       {"UNROLL_ALL", 1},
-                      {"SUBGROUP", subgroup_of(*this) >= 32 ? subgroup_of(*this) : 0}},
+                      {"SUBGROUP", subgroup}},
           .lanes = lanes,
           .groups = {ceil_div(source.width, tile), ceil_div(source.height, tile)},
-          .arguments = {{{source.width, source.height, 0, 0}}}};
+          .arguments = {{{source.width, source.height, 0, 0}, {tile / 4 / rounds, lanes, 0, 0}}}};
 }
 
 Launch FusedLaunches::odd_pyramid(std::span<const Resampling> levels) const {
@@ -156,7 +158,7 @@ Launch FusedLaunches::strip(const Resampling& resampling) const {
           .lanes = on_cpu ? 1 : span,
           .groups = {ceil_div(target.width, columns), ceil_div(target.height, rows)},
           .arguments = {{{source.width, source.height, target.width, target.height},
-                         {column_length, rows_start, row_length, columns}}},
+                         {column_length, rows_start, row_length, columns}, {1, batch, span, 0}}},
           .table = std::move(table)};
 }
 
@@ -164,14 +166,16 @@ Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
   constexpr int header_words = 12;
   const bool on_cpu = limits.processor == Processor::cpu && form == Form::opencl;
   const int lanes = std::min(knobs.x[3] ? knobs.x[3] : on_cpu ? 16 : 256, power_at_most(limits.most_lanes));
-  const int share = knobs.x[4] ? knobs.x[4] : 4;
+  const int batch = knobs.x[6] ? knobs.x[6] : 8;
+  const int share = knobs.x[4] ? knobs.x[4] : area(jobs.front().source()) > 65536 ? 3 : 1;
   Table table(header_words * jobs.size());
   int groups = 0;
   // The last job has the largest footprints and takes longest, so it gets the first groups.
   for (std::size_t job = jobs.size(); job-- > 0;) {
     const Size target = jobs[job].target();
     const Size taps = jobs[job].taps();
-    const Size team = shrink_team({power_at_most(taps.width), power_at_most(ceil_div(taps.height, share))},
+    // A lane takes a batch of rows at a time, and a few columns where the dispatch has threads to spare.
+    const Size team = shrink_team({power_at_most(ceil_div(taps.width, share)), static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(taps.height, batch))))},
                                   on_cpu ? 1 : lanes);
     const int columns_start = size_of(table);
     const int column_length = append_entries(table, jobs[job].x, 1);
@@ -188,6 +192,8 @@ Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
   return {.form = form,
           .body = "shaders/fused_gather.glsl",
           .defines = {{"HEADER", header_words},
+{"JOBS", static_cast<int>(jobs.size())},
+{"BATCH", batch},
                       {"TEAMS", on_cpu ? 0 : 1},
                       {"STAGED", lanes},
                       {"UNROLL_ALL", 1},

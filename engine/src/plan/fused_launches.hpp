@@ -30,7 +30,7 @@ struct FusedLaunches {
   [[nodiscard]] Launch odd_pyramid(std::span<const Resampling> levels) const;
   /// Any weights on the source.
   [[nodiscard]] Launch strip(const Resampling& resampling) const;
-  /// Several sets of weights on a carry: one for each of the pass's targets, then one for its carry.
+  /// Several sets of weights on a carry: one for each of the pass's targets. The last also makes its carry.
   [[nodiscard]] Launch gather(std::span<const Resampling> jobs) const;
 };
 

@@ -14,10 +14,14 @@ enum class Storage { images, buffers };
 
 enum class Processor { gpu, cpu };
 
+/// Which OpenCL C a device speaks beyond the standard's.
+enum class Dialect { standard, nvidia };
+
 /// What a planner may assume of a device. It is plain data, so planners can be tested without one.
 struct Limits {
   Processor processor = Processor::gpu;
   Storage storage = Storage::images;
+  Dialect dialect = Dialect::standard;
   int largest_side = mipfold::largest_side;
   std::size_t largest_surface_bytes = static_cast<std::size_t>(-1);
   int most_lanes = 1024;   ///< Threads in a work-group.

@@ -3,7 +3,7 @@
 namespace mipfold {
 
 Plan Plan::start(Api api, const Task& task, const Limits& limits) {
-  Plan plan{api, limits.storage, task.format, task.filter, {task.size}, static_cast<int>(task.levels.size())};
+  Plan plan{api, limits.storage, task.format, task.filter, {task.size}, static_cast<int>(task.levels.size()), limits.dialect};
   for (const Footprint& level : task.levels) plan.add_surface(level.target());
   return plan;
 }

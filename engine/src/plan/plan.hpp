@@ -37,6 +37,8 @@ struct Launch {
   /// The shader's `sizes`, `steps` and `extra`. By custom the first holds the input's size and the output's.
   std::array<std::array<std::int32_t, 4>, 3> arguments{};
   std::vector<std::int32_t> table{};
+
+  friend bool operator==(const Launch&, const Launch&) = default;
 };
 
 struct DriverMipmap {};
@@ -72,6 +74,7 @@ struct Plan {
   Filter filter;
   std::vector<Size> surfaces;  ///< The source, then the results, then scratch images.
   int results = 0;
+  Dialect dialect = Dialect::standard;
   std::vector<std::size_t> carries{};  ///< The size of each, in texels.
   std::size_t tally_words = 0;         ///< The counters behind `--coverage`.
   std::vector<Pass> passes{};

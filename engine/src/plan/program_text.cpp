@@ -70,13 +70,14 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   define_filter(text, plan.format, plan.filter);
   text.define("FRAGMENT", launch.form == Form::fragment);
   text.define("BUFFERS", plan.storage == Storage::buffers);
+  text.define("NVIDIA", plan.dialect == Dialect::nvidia);
   text.define("LANES", launch.lanes);
   text.define("TARGETS", pass.targets.size());
   text.define("CARRY_IN", pass.carry_in.has_value());
   text.define("CARRY_OUT", pass.carry_out.has_value());
 
   auto defines = launch.defines;
-  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES"}) defines.emplace(optional, 0);
+  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "X8"}) defines.emplace(optional, 0);
   for (const auto& [name, value] : defines) text.define(name, value);
 
   std::string each_target = "#define EACH_TARGET(F)";
@@ -84,6 +85,7 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   text.line(each_target);
 
   text.include(launch.form == Form::opencl ? "kernels/prelude.cl" : "shaders/prelude.glsl", launch.form);
+  if (plan.dialect == Dialect::nvidia) text.include("kernels/nvidia.cl", launch.form);
   text.include("shaders/filter.glsl", launch.form);
   text.include("shaders/stores.glsl", launch.form);
   if (defines["STAGED"] != 0) text.include("shaders/lanes.glsl", launch.form);

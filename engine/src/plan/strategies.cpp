@@ -34,7 +34,7 @@ std::vector<Knob> fused_knobs() {
        set_number<&Knobs::share>},
       {"strip", "the columns that a work-group reads, at other ratios", shape, {"256", "128"},
        set_number<&Knobs::strip>},
-      {"walk", "the rows that a thread walks, at other ratios and odd sizes", shape, {"32", "16", "64"},
+      {"walk", "the rows that a thread walks, at other ratios and odd sizes", shape, {"32", "16", "64", "96"},
        set_number<&Knobs::walk>},
   };
 }

@@ -26,7 +26,7 @@ void timing_figure(std::string_view label, const std::optional<Timing>& timing, 
 void figures(const Frame& frame, const Result& result, ImU32 colour) {
   if (!ImGui::BeginTable("figures", 3, ImGuiTableFlags_SizingStretchSame)) return;
   const bool by_host = result.clock == Result::Clock::host;
-  timing_figure(by_host ? "Device time (host clock)" : "Device time", result.device_us,
+  timing_figure(by_host ? "Device (host clock)" : "Device time", result.device_us,
                 by_host ? "The passes alone. This runs on the CPU, so the host's clock times it."
                         : "The passes alone, by the device's own clock.", colour);
   timing_figure("Frame time", result.frame_us,
@@ -51,10 +51,10 @@ void figures(const Frame& frame, const Result& result, ImU32 colour) {
 }
 
 // From zero, so that noise looks as small as it is.
-void history_graph(std::span<const double> history, std::size_t capacity, std::optional<Timing> floor, ImU32 colour) {
+void history_graph(std::span<const double> history, std::optional<Timing> floor, ImU32 colour) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size = ImGui::GetContentRegionAvail();
-  if (history.empty() || size.y < ImGui::GetFontSize() * 2) return;
+  if (history.size() < 2 || size.y < ImGui::GetFontSize() * 2) return;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(19, 21, 26, 255), 4);
   const double top = 1.4 * std::max(std::ranges::max(history), floor ? floor->median : 0);
@@ -63,8 +63,8 @@ void history_graph(std::span<const double> history, std::size_t capacity, std::o
 
   std::vector<ImVec2> points;
   for (const double time : history) {
-    const auto place = static_cast<float>(capacity - history.size() + points.size());
-    points.emplace_back(corner.x + size.x * place / static_cast<float>(capacity - 1), height_of(time));
+    const float place = static_cast<float>(points.size()) / static_cast<float>(history.size() - 1);
+    points.emplace_back(corner.x + size.x * place, height_of(time));
   }
   canvas.AddPolyline(points.data(), static_cast<int>(points.size()), colour, 0, 2);
   canvas.AddText({corner.x + 6, corner.y + 3}, muted,
@@ -102,7 +102,7 @@ void side_figures(const Frame& frame, int side) {
   wrapped(fmt::format("{}. {} {}.", result.used.strategy().summary, result.passes, result.passes == 1 ? "pass" : "passes"));
   ImGui::Spacing();
   figures(frame, result, side_colours.at(side));
-  history_graph(reading.history, frame.session.inputs().measure.samples, result.floor_us, side_colours.at(side));
+  history_graph(reading.history, result.floor_us, side_colours.at(side));
 }
 
 }  // namespace mipfold::viewer::ui

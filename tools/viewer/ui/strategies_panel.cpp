@@ -45,7 +45,7 @@ void row(const Frame& frame, const Reading& reading) {
   right_aligned(result.device_us ? format_time(result.device_us->median) : "…");
   right_aligned(result.frame_us ? format_time(result.frame_us->median) : "…");
   right_aligned(ratio ? fmt::format("{:.{}f}×", *ratio, *ratio < 10 ? 2 : 0) : "…");
-  right_aligned(is_float(frame.session.task().format) ? fmt::format("{:.0e}", result.distance->error) : fmt::format("{:.2f}", result.distance->error),
+  right_aligned(is_float(frame.session.task().format) ? fmt::format("{:.0e}", result.distance->error) : fmt::format("{:.{}f}", result.distance->error, result.distance->error < 10 ? 2 : 0),
                 result.distance->is_exact() ? good : bad);
 }
 

@@ -73,7 +73,7 @@ void toolbar(const Frame& frame) {
   const bool is_chain = frame.session.task().is_chain();
   if (!ImGui::BeginTable("toolbar", 2)) return;
   ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
-  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ImGui::GetFontSize() * (is_chain ? 44.6F : 35));
+  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ImGui::GetFontSize() * (is_chain ? 43.3F : 33.7F));
   ImGui::TableNextColumn();
   verdict(frame);
   ImGui::TableNextColumn();

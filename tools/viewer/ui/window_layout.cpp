@@ -60,7 +60,7 @@ void status_line(const Frame& frame) {
   std::string line = frame.session.inputs().measure.cache == MeasureOptions::Cache::cold ? "Cold cache" : "Hot cache";
   for (const auto& [api, info] : frame.session.devices()) {
     line += fmt::format("   ·   {}: {}{}", to_string(api), info.name,
-                        api != Api::cpu && info.processor == Processor::cpu ? " (software)" : "");
+                        api != Api::cpu && info.processor == Processor::cpu ? ", in software" : "");
   }
   text(line, muted);
 }

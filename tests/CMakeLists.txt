@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+
+add_library(mipfold_test_support STATIC support/devices.cpp support/images.cpp support/program.cpp)
+target_include_directories(mipfold_test_support PUBLIC .)
+target_link_libraries(mipfold_test_support PUBLIC mipfold_window GTest::gmock)
+target_compile_definitions(mipfold_test_support PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
+
+add_executable(mipfold_tests
+  cases_test.cpp cli_test.cpp core_test.cpp files_test.cpp measure_test.cpp plan_test.cpp properties_test.cpp
+  runtime_test.cpp strategies_test.cpp viewer_test.cpp)
+target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
+add_dependencies(mipfold_tests mipfold)
+
+# A program of its own, because the stand-in replaces OpenCL's entry points.
+add_executable(mipfold_sharing_tests sharing_test.cpp support/sharing_stand_in.cpp)
+target_link_libraries(mipfold_sharing_tests PRIVATE mipfold_test_support ${CMAKE_DL_LIBS})
+
+# One process for each group, not for each test, so that a group shares its context and its compiled programs.
+# The last group is whatever the others leave.
+set(others "")
+foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Cli.*" "Viewer*")
+  string(REGEX REPLACE "[^A-Za-z]" "" name ${group})
+  add_test(NAME ${name} COMMAND mipfold_tests --gtest_filter=${group})
+  string(APPEND others ":${group}")
+endforeach()
+add_test(NAME Engine COMMAND mipfold_tests --gtest_filter=-${others})
+add_test(NAME Sharing COMMAND mipfold_sharing_tests)
+add_test(NAME NoDisplay COMMAND mipfold_tests --gtest_filter=Runtime.*)
+set_tests_properties(NoDisplay PROPERTIES ENVIRONMENT "DISPLAY=;WAYLAND_DISPLAY=")
+set_tests_properties(Gl Cl PROPERTIES COST 100)
+
+# Oclgrind exits with 0 whatever it finds, so its output decides. The canary shows that it does find races.
+find_program(MIPFOLD_OCLGRIND oclgrind)
+if(MIPFOLD_OCLGRIND)
+  add_executable(mipfold_race_tests races_test.cpp)
+  target_link_libraries(mipfold_race_tests PRIVATE mipfold_test_support)
+  set(grind ${MIPFOLD_OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:mipfold_race_tests>)
+  add_test(NAME Races COMMAND ${grind} --gtest_filter=Races.*)
+  add_test(NAME RaceCanary COMMAND ${grind} --gtest_filter=RaceCanary.*)
+  set_tests_properties(Races PROPERTIES FAIL_REGULAR_EXPRESSION "data race;Invalid;divergence;OCLGRIND")
+  set_tests_properties(RaceCanary PROPERTIES PASS_REGULAR_EXPRESSION "data race")
+elseif(DEFINED ENV{CI})
+  message(FATAL_ERROR "CI must run the kernels under Oclgrind, which is not installed")
+else()
+  message(STATUS "Oclgrind is not installed, so the kernels will not be checked for races")
+endif()

@@ -1,0 +1,166 @@
+// The program, run as a user runs it.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/files.hpp"
+#include "io/read_image.hpp"
+#include "io/write_png.hpp"
+#include "support/devices.hpp"
+#include "support/images.hpp"
+#include "support/program.hpp"
+
+namespace mipfold::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+class Cli : public ::testing::Test, public Sandbox {
+ protected:
+  void save(const std::string& name, const char* format, Size size, const std::vector<double>& samples) {
+    io::write_png(*this / name, image_of(size, parse_format(format), samples).view());
+  }
+  std::vector<double> samples_in(const std::string& name) { return samples_of(io::read_image(*this / name)); }
+  nlohmann::json json_in(const std::string& name) { return nlohmann::json::parse(io::read_file(*this / name)); }
+
+  void expect_done(const std::string& command) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
+  }
+  void expect_refused(const std::string& arguments, int status, const char* words) {
+    const Outcome outcome = run("mipfold " + arguments);
+    EXPECT_EQ(outcome.status, status) << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(words)) << arguments;
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+  }
+};
+
+TEST_F(Cli, ReduceFollowsTheRulesAndKeepsTheDepth) {
+  save("in.png", "sr8", {2, 2}, {0, 0, 0, 255});
+  save("deep.png", "sr16", {2, 1}, {1000, 1002});
+  expect_done("mipfold reduce in.png --by 2 -o light.png && mipfold reduce in.png --to 1x1 --color linear -s cl.box -o data.png");
+  expect_done("mipfold reduce deep.png --fit 1 --color linear -s frag.box -o deep-out.png");
+  expect_done("mipfold reduce in.png --by 2 --format r32f -o float.png");
+  EXPECT_THAT(samples_in("light.png"), ElementsAre(137));
+  EXPECT_THAT(samples_in("data.png"), ElementsAre(64));
+  EXPECT_THAT(samples_in("deep-out.png"), ElementsAre(1001));
+  EXPECT_THAT(samples_in("float.png"), ElementsAre(::testing::DoubleNear(0.5371 * 65535, 5)));
+}
+
+TEST_F(Cli, ReduceNamesWhatItUsed) {
+  EXPECT_THAT(run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --transport host-copy -o a.png").err, HasSubstr("over host-copy"));
+}
+
+TEST_F(Cli, MipsAreWrittenALevelAFile) {
+  expect_done("mipfold reduce pattern:card:5x3 --mips -o 'level {level}.png' && mipfold reduce pattern:card:1x1 --mips -o 'one{level}.png'");
+  EXPECT_EQ(io::read_image(*this / "level 0.png").size(), (Size{5, 3}));
+  EXPECT_EQ(io::read_image(*this / "level 1.png").size(), (Size{2, 1}));
+  EXPECT_EQ(io::read_image(*this / "level 2.png").size(), (Size{1, 1}));
+  EXPECT_EQ(io::read_image(*this / "one0.png").size(), (Size{1, 1}));
+}
+
+TEST_F(Cli, OneBadFileDoesNotStopAFolder) {
+  run("mkdir in out && echo text >in/a.png");
+  save("in/{level}.png", "sr8", {2, 1}, {8, 8});
+  const Outcome outcome = run("mipfold reduce in --by 2 -o out");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot decode in/a.png"));
+  EXPECT_THAT(samples_in("out/{level}.png"), ElementsAre(8));
+}
+
+TEST_F(Cli, MistakesGetOneLineAndAStatus) {
+  save("in.png", "sr8", {2, 2}, {1, 2, 3, 4});
+  expect_refused("reduce absent.png --by 2 -o out.png", 1, "absent.png: No such file");
+  expect_refused("view absent.png", 1, "absent.png: No such file");
+  expect_refused("bench absent.png", 1, "absent.png: No such file");
+  expect_refused("reduce in.png --by 2 -s frag.bx -o out.png", 2, "unknown strategy 'frag.bx'");
+  expect_refused("reduce in.png --to 3x2 -o out.png", 2, "in.png: cannot reduce 2x2 to 3x2");
+  expect_refused("reduce in.png --by 0 -o out.png", 2, "by 0");
+  expect_refused("reduce in.png --by 2 --mips -o out.png", 2, "only one of");
+  expect_refused("reduce in.png -o out.png", 2, "needs a target");
+  expect_refused("reduce in.png --mips -o out.png", 2, "{level}");
+  expect_refused("reduce in.png --by 2 -o out.jpg", 2, ".png");
+  expect_refused("reduce in.png --by 2 -o ./in.png", 2, "never overwrites");
+  expect_refused("reduce in.png pattern:noise:4x4 --by 2 -o out.png", 2, "both be written");
+  expect_refused("reduce in.png --by 2 --op max -s gl.mipmap -o out.png", 1, "gl.mipmap is unsupported");
+  expect_refused("reduce in.png --by 2 -s cl.box --cl-device nonesuch -o out.png", 1, "no OpenCL device matches 'nonesuch'");
+  expect_refused("bench pattern:noise:60000x60000", 2, "500 megapixels");
+  expect_refused("bench --colour srgb", 2, "--colour");
+  EXPECT_FALSE(std::filesystem::exists(*this / "out.png"));
+  EXPECT_THAT(samples_in("in.png"), ElementsAre(1, 2, 3, 4));
+}
+
+TEST_F(Cli, NonFiniteValuesGetAWarning) {
+  // A Radiance texel too bright for half floats.
+  io::write_file(*this / "sun.hdr", std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\xa0\x80\x80\x80\x80"));
+  EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --by 2 -o a.png").err, HasSubstr("sun.hdr holds NaN or infinity"));
+  EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --non-finite zero --by 2 -o a.png").err, ::testing::Not(HasSubstr("NaN")));
+}
+
+TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
+  expect_done("mipfold bench pattern:noise:96x64 --by 3 --hot --json out.json");
+  const auto report = json_in("out.json");
+  EXPECT_EQ(report["version"], 1);
+  EXPECT_TRUE(report["devices"]["gl"]["name"].is_string());
+  ASSERT_EQ(report["results"].size(), strategies().size());
+  for (const auto& result : report["results"]) {
+    SCOPED_TRACE(result.dump());
+    const std::string name = result["strategy"];
+    EXPECT_EQ(result["image"], "pattern:noise:96x64");
+    EXPECT_EQ(result["width"], 96);
+    EXPECT_EQ(result["height"], 64);
+    EXPECT_EQ(result["status"], name == "gl.mipmap" ? "unsupported" : "ok");
+    EXPECT_EQ(result.at("transport").is_string(), name.starts_with("cl."));
+    if (result["status"] != "ok") continue;
+    EXPECT_EQ(result["max_error"] <= 0.6, !name.ends_with(".chain"));
+    EXPECT_GT(result["floor_ratio"], 0);
+    for (const char* time : {"device_us", "frame_us"}) {
+      EXPECT_GE(result[time]["median"], result[time]["min"]);
+      EXPECT_GE(result[time]["noise"], 0);
+    }
+  }
+}
+
+TEST_F(Cli, DoctorAgreesWithWhatTheTransportsDo) {
+  expect_done("mipfold doctor --json doctor.json");
+  const auto transports = json_in("doctor.json")["cl"][0]["transports"];
+  ASSERT_EQ(transports.size(), 3);
+  for (const auto& [name, check] : transports.items()) {
+    const Outcome outcome = run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --cl-device 0 -o a.png --transport " + name);
+    EXPECT_EQ(outcome.status, check["works"] ? 0 : 1) << name;
+    EXPECT_THAT(outcome.err, HasSubstr(check["works"] ? name : check["reason"].get<std::string>()));
+  }
+}
+
+TEST_F(Cli, WithoutOpenClTheRestStillWorks) {
+  const Outcome outcome = run("mkdir none && OCL_ICD_VENDORS=$PWD/none mipfold bench pattern:noise:8x8 --hot -s cl.box -s frag.box");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("unsupported: no OpenCL device"));
+  EXPECT_THAT(outcome.out, HasSubstr("exact"));
+}
+
+TEST_F(Cli, ListShowsEveryStrategy) {
+  const std::string listing = run("mipfold list").out;
+  for (const Strategy& strategy : strategies()) EXPECT_THAT(listing, HasSubstr(std::string(strategy.name)));
+}
+
+TEST_F(Cli, TuneStoresWinnersThatAutoUsesAndADamagedFileIsIgnored) {
+  const std::string reduce = "mipfold reduce pattern:noise:8x8 --by 2 -o a.png";
+  run("mkdir mipfold && echo '{\"version\": 1, \"winn' >mipfold/tuning.json");
+  const Outcome damaged = run(reduce);
+  EXPECT_EQ(damaged.status, 0);
+  EXPECT_THAT(damaged.err, HasSubstr("warning: ignoring the tuning file"));
+
+  expect_done("mipfold tune");
+  EXPECT_TRUE(std::filesystem::exists(*this / "mipfold/tuning.json.old"));
+  const auto tuning = json_in("mipfold/tuning.json");
+  EXPECT_EQ(tuning["version"], 1);
+  ASSERT_EQ(tuning["winners"].size(), 3);
+  const auto& best = tuning["winners"][0];
+  const std::string used = run(reduce).err;
+  EXPECT_THAT(used, HasSubstr(best["strategy"].get<std::string>() + " on " + best["device"].get<std::string>()));
+  EXPECT_THAT(used, ::testing::Not(HasSubstr("warning")));
+}
+
+}  // namespace
+}  // namespace mipfold::testing

@@ -1,0 +1,116 @@
+#include <cstdlib>
+#include <iostream>
+
+#include "gl/executor.hpp"
+#include "measure/diagnosis.hpp"
+#include "support/devices.hpp"
+#include "support/images.hpp"
+
+namespace {
+thread_local std::size_t allocations = 0;
+}
+
+void* operator new(std::size_t bytes) {
+  ++allocations;
+  if (void* memory = std::malloc(std::max<std::size_t>(bytes, 1))) return memory;
+  throw std::bad_alloc();
+}
+// Not inlined, or GCC sees free() of what `new` returned and warns.
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+
+namespace mipfold::testing {
+namespace {
+
+std::string chosen_by_auto(Devices& on, Size size) {
+  Source source(on, Image(size, srgba8));
+  return prepare(source, make_task(size, srgba8, {By{2}}), Choice::parse("auto")).choice.name();
+}
+
+TEST(Runtime, EveryTransportGivesTheSamePixelsOrSaysWhyNot) {
+  const auto checks = diagnose(devices()).opencl.at(0).transports;
+  ASSERT_EQ(checks.back().problem, "") << "host-copy must work everywhere";
+  std::map<std::string, std::vector<Image>> first;
+  for (const auto& [kind, problem] : checks) {
+    std::cout << to_string(kind) << ": " << (problem.empty() ? "works" : problem) << "\n";
+    const auto on = open_devices({.transport = kind, .cl_device = "0"});
+    if (!problem.empty()) {
+      EXPECT_THAT(error_of(ErrorCode::unavailable, [&] { on->opencl(); }), HasSubstr(problem));
+      continue;
+    }
+    for (const char* format : {"srgba8", "sla8", "rgba16f", "r32f"}) {
+      // The first texture is made before OpenCL starts, which makes external memory go through its twin.
+      Source source(*on, random_image({203, 77}, parse_format(format), 3));
+      static_cast<void>(source.texture());
+      const auto job = prepare(source, make_task({203, 77}, parse_format(format), {Mips{}}), Choice::parse("cl.fused")).job;
+      job->run();
+      const std::vector pixels{job->read(result_surface(0)), job->read(result_surface(6))};
+      EXPECT_EQ(on->transport_kind(), kind);
+      EXPECT_TRUE(first.emplace(format, pixels).first->second == pixels) << to_string(kind) << " " << format;
+      Variant{Choice::parse("cl.fused")}.check(source, {Mips{}});
+    }
+  }
+}
+
+TEST(Runtime, OpenClAndTheCpuWorkWithoutGl) {
+  const auto on = open_devices_without_gl();
+  Source source(*on, random_image({70, 33}, parse_format("srgb8"), 4));
+  for (const char* name : {"cl.fused", "cpu.simd", "auto"}) Variant{Choice::parse(name)}.check(source, {By{5}});
+  const Task task = make_task({70, 33}, source.image().format(), {By{5}});
+  EXPECT_THAT(error_of(ErrorCode::unavailable, [&] { static_cast<void>(prepare(source, task, Choice::parse("frag.box"))); }),
+              HasSubstr("no OpenGL: left out by the test"));
+}
+
+TEST(Runtime, AutoIsExactOnAnImageTooWideForTheGpu) {
+  Source source(devices(), random_image({40000, 64}, srgba8, 5));
+  Variant{Choice::parse("auto")}.check(source, {To{{625, 1}}});
+  EXPECT_EQ(chosen_by_auto(devices(), {40000, 2}), "cpu.simd");
+}
+
+TEST(Runtime, AutoUsesTuningOnlyForTheSameDeviceAndDriver) {
+  const DeviceInfo gl = devices().info(Api::gl);
+  const std::string untuned = gl.processor == Processor::gpu ? "compute.fused" : "cpu.simd";
+  EXPECT_EQ(chosen_by_auto(devices(), {8, 8}), untuned);
+  const auto tuned_for = [&](const std::string& driver) {
+    return open_devices({.tuning = {{{Choice::parse("compute.fused:tile=32"), gl.name, driver, gl.name, 1}}}});
+  };
+  EXPECT_EQ(chosen_by_auto(*tuned_for(gl.driver), {8, 8}), "compute.fused:tile=32");
+  EXPECT_EQ(chosen_by_auto(*tuned_for("an older driver"), {8, 8}), untuned);
+}
+
+TEST(Runtime, APreparedRequestRunsWithoutAllocating) {
+  Source source(devices(), random_image({203, 77}, srgba8, 6));
+  const Task task = make_task({203, 77}, srgba8, {Mips{}, {.coverage = 0.5}});
+  for (const char* name : {"compute.fused", "cl.fused", "cpu.simd"}) {
+    const std::size_t at_first = allocations;
+    const auto job = prepare(source, task, Choice::parse(name)).job;
+    ASSERT_GT(allocations, at_first) << "the count must see allocations";
+    job->run();  // Drivers finish compiling on first use.
+    const std::size_t before = allocations;
+    job->run();
+    EXPECT_EQ(allocations, before) << name;
+  }
+}
+
+TEST(Runtime, GlPassesAddressALevelALayerAndARectangleOfABorrowedTexture) {
+  gl::Device& device = devices().gl();
+  const auto texture = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D_ARRAY});
+  glTextureStorage3D(texture.name(), 3, GL_SRGB8_ALPHA8, 128, 128, 2);
+  const Image image = random_image({40, 24}, srgba8, 7);
+  glTextureSubImage3D(texture.name(), 1, 5, 9, 1, 40, 24, 1, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes().data());
+  const std::array regions{gl::Region{texture.name(), {40, 24}, 1, 1, 5, 9}, gl::Region{texture.name(), {10, 6}, 2, 0, 3, 2}};
+  const gl::Region around{texture.name(), {14, 9}, 2, 0};
+
+  for (const char* name : {"frag.box", "compute.fused"}) {
+    const Plan plan = make_plan(Choice::parse(name), make_task(image.size(), srgba8, {By{4}}), device.limits());
+    gl::fill(around, srgba8, std::byte{7});
+    gl::Executor(device, plan, regions).run();
+    const Image inside = gl::download(regions[1], srgba8);
+    gl::fill(regions[1], srgba8, std::byte{7});
+    EXPECT_EQ(gl::download(around, srgba8), flat_image(around.size, srgba8, {7, 7, 7, 7})) << name;
+    EXPECT_EQ(inside, Variant{Choice::parse(name)}.reduce(image, {By{4}}).at(0)) << name;
+  }
+}
+
+}  // namespace
+}  // namespace mipfold::testing

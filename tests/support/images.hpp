@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "core/texels.hpp"
+
+namespace mipfold::testing {
+
+/// Noise over the format's whole range. Floats span many magnitudes and both signs, and a fifth of the alphas are 0.
+[[nodiscard]] Image random_image(Size size, Format format, unsigned seed);
+
+/// From samples in storage order: codes for integer formats, values for floats.
+[[nodiscard]] Image image_of(Size size, Format format, const std::vector<double>& samples);
+[[nodiscard]] Image flat_image(Size size, Format format, const std::vector<double>& texel);
+[[nodiscard]] std::vector<double> samples_of(const Image& image);
+
+/// The public test files, which live beside the project. Where they are missing it returns nothing, and under CI
+/// fails the test.
+[[nodiscard]] std::optional<std::filesystem::path> corpus();
+
+}  // namespace mipfold::testing

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace mipfold::testing {
+
+/// A fresh folder to run commands in, which is also their home for settings. It is removed afterwards.
+class Sandbox {
+ public:
+  struct Outcome {
+    int status;
+    std::string out;
+    std::string err;
+  };
+
+  Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  [[nodiscard]] std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
+  /// Runs a shell command, with the mipfold that was built beside the tests first on PATH.
+  Outcome run(const std::string& command) const;  // NOLINT(modernize-use-nodiscard): some only have an effect.
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace mipfold::testing
