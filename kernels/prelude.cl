@@ -5,6 +5,7 @@ typedef int2 ivec2;
 #define ivec2(x, y) ((int2)(x, y))
 #define splat(x) ((float4)(x))
 #define roundEven rint
+#define precise
 #define float(x) ((float)(x))
 #define int(x) ((int)(x))
 #define uint(x) ((uint)(x))
@@ -44,7 +45,6 @@ typedef int2 ivec2;
 #define IO KERNEL_PARAMETERS, local float4* staged
 #define io source, EACH_TARGET(TARGET_ARGUMENT) table, carry_in, carry_out, tally, sizes, steps, extra, staged
 
-vec4 table_quad(IO, int index) { return as_float4(((global const int4*)table)[index]); }
 void count_in(IO, int counter, uint amount) { atomic_add(tally + counter, amount); }
 
 #if !NVIDIA
@@ -65,6 +65,9 @@ vec4 fetch(IO, ivec2 at) { return read_imagef(source, at); }
     __asm__ volatile("sust.p.2d.v4.b32.trap [%0, {%1, %2}], {%3, %4, %5, %6};" ::"l"(target##n), "r"(at.x),    \
                      "r"(at.y), "r"(as_int(value.x)), "r"(as_int(value.y)), "r"(as_int(value.z)),              \
                      "r"(as_int(value.w)));
+#elif defined(__clang_major__) && __clang_major__ >= 11
+// Or LLVM makes these calls one that selects its image, which devices get wrong.
+#define WRITE_TARGET(n) if (target == n) { __attribute__((nomerge)) write_imagef(target##n, at, value); }
 #else
 #define WRITE_TARGET(n) if (target == n) write_imagef(target##n, at, value);
 #endif

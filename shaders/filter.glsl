@@ -74,7 +74,14 @@ vec4 add(vec4 sum, vec4 part, float weight) { return merge(sum, part); }
 // Adding to -0 changes nothing, so the compiler may drop the first addition; with +0 it may not.
 vec4 empty_sum() { return splat(-0.0f); }
 vec4 merge(vec4 a, vec4 b) { return used_channels(a + b); }
-vec4 add(vec4 sum, vec4 part, float weight) { return used_channels(part * weight + sum); }
+vec4 add(vec4 sum, vec4 part, float weight) {
+#if IS_FLOAT32
+  // Or a compiler may add the parts first and weigh them afterwards, which can overflow.
+  precise
+#endif
+  vec4 total = part * weight + sum;
+  return used_channels(total);
+}
 
 #endif
 

@@ -5,25 +5,42 @@
 // columns, four rows at a time, and keeps the spill of the rows below. Finished rows are added across the lanes
 // in the same way. In a CASCADE, the inputs of levels 2 and 3 are the texels of the level before.
 //
-// sizes.xy: the source's. The table has six arrays for the columns, steps.x words each: own weights and spills
-// for each level. Six for the rows, steps.z words each, start at word steps.y. steps.w: bands of 4 rows a group.
+// sizes.xy: the source's. WALK: the source rows that a work-group owns.
 
-#define OWN(level) (2 * (level) - 2)
-#define SPILL(level) (2 * (level) - 1)
+#define BANDS (WALK / 4 + 2)
+// In shared memory, after the lanes' own places: for each band, four own weights and four spills a level.
+#define OWN(band, level) (LANES + 6 * (band) + 2 * (level) - 2)
+#define SPILL(band, level) (OWN(band, level) + 1)
 
-float column_weight(IO, int array, int column) { return table_weight(io, array * steps.x + column); }
-float row_weight(IO, int array, int row) { return table_weight(io, steps.y + array * steps.z + row); }
-vec4 band_weights(IO, int array, int band) { return table_quad(io, ((steps.y + array * steps.z) >> 2) + band); }
+int level_side(int side, int level) { return max(side >> level, 1); }
 
-// A lane's own weights in x and y, and its spills in z and w. It has two inputs, or one in a cascade.
-vec4 lane_weights(IO, int level, int column) {
-  if (level > TARGETS) return splat(0.0f);
-  if (CASCADE == 1 && level > 1) {
-    column >>= level - 2;
-    return vec4(column_weight(io, OWN(level), column), 0.0f, column_weight(io, SPILL(level), column), 0.0f);
+// Input i's own weight in x, and its spill in y. The overlaps are integers, so a weight that should be 0 is 0.
+vec4 input_weights(int side, int level, int i) {
+  int inputs = level_side(side, CASCADE == 1 ? level - 1 : 0);
+  int outputs = level_side(side, level);
+  int spill = clamp((i >> (CASCADE == 1 ? 1 : level)) * inputs - i * outputs, 0, outputs);
+  return vec4(float(outputs - spill), float(spill), 0.0f, 0.0f) * (i < inputs ? 1.0f / float(inputs) : 0.0f);
+}
+
+// Own weights in x and y, and spills in z and w, for the inputs that source texels 2 × pair and the next one are
+// part of. In a cascade's later levels that is a single input.
+vec4 pair_weights(int side, int level, int pair) {
+  bool is_single = CASCADE == 1 && level > 1;
+  vec4 a = input_weights(side, level, is_single ? pair >> (level - 2) : 2 * pair);
+  vec4 b = is_single ? splat(0.0f) : input_weights(side, level, 2 * pair + 1);
+  return vec4(a.x, b.x, a.y, b.y);
+}
+
+void stage_row_weights(IO, int first_band) {
+  if (lane_index() < BANDS) {
+    UNROLL for (int level = 1; level <= TARGETS; ++level) {
+      vec4 upper = pair_weights(sizes.y, level, 2 * (first_band + lane_index()));
+      vec4 lower = pair_weights(sizes.y, level, 2 * (first_band + lane_index()) + 1);
+      staged[OWN(lane_index(), level)] = vec4(upper.x, upper.y, lower.x, lower.y);
+      staged[SPILL(lane_index(), level)] = vec4(upper.z, upper.w, lower.z, lower.w);
+    }
   }
-  return vec4(column_weight(io, OWN(level), 2 * column), column_weight(io, OWN(level), 2 * column + 1),
-              column_weight(io, SPILL(level), 2 * column), column_weight(io, SPILL(level), 2 * column + 1));
+  sync_lanes();
 }
 
 // The texel of `level` that starts at this lane, if one does.
@@ -46,16 +63,17 @@ vec4 add_two(vec4 sum, vec4 a, vec4 b, float weight_a, float weight_b) {
 void run(IO) {
   int lane = lane_index();
   int column = group_index().x * (LANES - 4) + lane;
-  vec4 across1 = lane_weights(io, 1, column);
-  vec4 across2 = lane_weights(io, 2, column);
-  vec4 across3 = lane_weights(io, 3, column);
+  vec4 across1 = pair_weights(sizes.x, 1, column);
+  vec4 across2 = pair_weights(sizes.x, 2, column);
+  vec4 across3 = pair_weights(sizes.x, 3, column);
 
   // For each of the lane's columns: the spills from below, and level 3's two sums over its two bands.
   vec4 below1[2], below2[2], own3[2], spill3[2];
   UNROLL for (int x = 0; x < 2; ++x) below1[x] = below2[x] = own3[x] = spill3[x] = empty_sum();
 
-  int first = group_index().y * steps.w;
-  int end = min(first + steps.w, ((sizes.y + 7) >> 3) * 2);
+  int first = group_index().y * (WALK / 4);
+  stage_row_weights(io, first);
+  int end = min(first + WALK / 4, ((sizes.y + 7) >> 3) * 2);
   // The two bands after the end belong to the next group, and are walked only for their spills.
   ROLLED for (int band = end + 1; band >= first; --band) {
     bool is_writer = band < end && lane < LANES - 4;
@@ -63,8 +81,8 @@ void run(IO) {
     UNROLL for (int y = 0; y < 4; ++y) {
       UNROLL for (int x = 0; x < 2; ++x) v[x][y] = fetch(io, min(ivec2(2 * column + x, 4 * band + y), sizes.xy - 1));
     }
-    vec4 own1 = band_weights(io, OWN(1), band);
-    vec4 spill1 = band_weights(io, SPILL(1), band);
+    vec4 own1 = staged[OWN(band - first, 1)];
+    vec4 spill1 = staged[SPILL(band - first, 1)];
     vec4 upper[2], lower[2], second[2];
     UNROLL for (int x = 0; x < 2; ++x) {
       UNROLL for (int y = 0; y < 4; ++y) v[x][y] = lift(v[x][y]);
@@ -72,14 +90,14 @@ void run(IO) {
       upper[x] = add_if_covered(add_two(empty_sum(), v[x][0], v[x][1], own1.x, own1.y), v[x][2], spill1.z);
       below1[x] = add_if_covered(empty_sum(), v[x][0], spill1.x);
 #if !CASCADE && TARGETS > 1
-      vec4 own2 = band_weights(io, OWN(2), band);
-      vec4 spill2 = band_weights(io, SPILL(2), band);
+      vec4 own2 = staged[OWN(band - first, 2)];
+      vec4 spill2 = staged[SPILL(band - first, 2)];
       second[x] = ADD_BAND(below2[x], v[x], own2);
       below2[x] = add_if_covered(add_two(empty_sum(), v[x][0], v[x][1], spill2.x, spill2.y), v[x][2], spill2.z);
 #endif
 #if !CASCADE && TARGETS > 2
-      vec4 own = band_weights(io, OWN(3), band);
-      vec4 spill = band_weights(io, SPILL(3), band);
+      vec4 own = staged[OWN(band - first, 3)];
+      vec4 spill = staged[SPILL(band - first, 3)];
       own3[x] = ADD_BAND(own3[x], v[x], own);
       spill3[x] = ADD_BAND(spill3[x], v[x], spill);
 #endif
@@ -94,9 +112,9 @@ void run(IO) {
 
 #if TARGETS > 1
 #if CASCADE
-    second[0] = second[1] = add_two(below2[0], first_upper, first_lower, row_weight(io, OWN(2), 2 * band),
-                                    row_weight(io, OWN(2), 2 * band + 1));
-    below2[0] = add_if_covered(empty_sum(), first_upper, row_weight(io, SPILL(2), 2 * band));
+    second[0] = second[1] = add_two(below2[0], first_upper, first_lower, staged[OWN(band - first, 2)].x,
+                                    staged[OWN(band - first, 2)].z);
+    below2[0] = add_if_covered(empty_sum(), first_upper, staged[SPILL(band - first, 2)].x);
 #endif
     vec4 level2 = sum_across(io, 2, second[0], second[1], across2);
     if (is_writer && (lane & 1) == 0) store(io, 1, ivec2(column >> 1, band), max(sizes.xy >> 2, 1), level2);
@@ -104,8 +122,8 @@ void run(IO) {
 
 #if TARGETS > 2
 #if CASCADE
-    own3[0] = add_if_covered(own3[0], level2, row_weight(io, OWN(3), band));
-    spill3[0] = add_if_covered(spill3[0], level2, row_weight(io, SPILL(3), band));
+    own3[0] = add_if_covered(own3[0], level2, staged[OWN(band - first, 3)].x);
+    spill3[0] = add_if_covered(spill3[0], level2, staged[SPILL(band - first, 3)].x);
 #endif
     if ((band & 1) == 0) {
       vec4 level3 = sum_across(io, 3, own3[0], own3[1], across3);

@@ -25,12 +25,10 @@ layout(location = 3) uniform ivec2 origins[1 + TARGETS];
 
 layout(binding = 0) uniform sampler2D source;
 layout(std430, binding = 0) restrict readonly buffer Table { int table[]; };
-layout(std430, binding = 0) restrict readonly buffer Quads { vec4 table_quads[]; };
 layout(std430, binding = 1) restrict readonly buffer CarryIn { vec4 carry_in[]; };
 layout(std430, binding = 2) restrict writeonly buffer CarryOut { vec4 carry_out[]; };
 layout(std430, binding = 3) restrict buffer Tally { uint tally[]; };
 
-vec4 table_quad(IO, int index) { return table_quads[index]; }
 vec4 fetch(IO, ivec2 at) { return texelFetch(source, at + origins[0], 0); }
 void count_in(IO, int counter, uint amount) { atomicAdd(tally[counter], amount); }
 

@@ -72,7 +72,7 @@ class ViewerWindow : public ::testing::Test, public Sandbox {
     }
     run("mipfold view pattern:gradient:128x128 --by 32 >viewer.log 2>&1 & echo $! >pid");
     ASSERT_TRUE(eventually([&] {
-      window_ = run("xdotool search --pid $(cat pid) --name ' against ' | tr -d '\\n'").out;
+      window_ = run("xdotool search --all --pid $(cat pid) --name ' against ' | tr -d '\\n'").out;
       return !window_.empty();
     })) << run("cat viewer.log").out;
     act("windowfocus " + window_);

@@ -67,3 +67,7 @@ std::optional<std::filesystem::path> corpus() {
 }
 
 }  // namespace mipfold::testing
+
+void mipfold::PrintTo(const Image& image, std::ostream* out) {
+  *out << to_string(image.size()) << " " << to_string(image.format()) << " " << ::testing::PrintToString(testing::samples_of(image));
+}

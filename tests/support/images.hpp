@@ -2,9 +2,15 @@
 
 #include <filesystem>
 #include <optional>
+#include <ostream>
 #include <vector>
 
 #include "core/texels.hpp"
+
+namespace mipfold {
+/// For GoogleTest's messages.
+void PrintTo(const Image& image, std::ostream* out);
+}
 
 namespace mipfold::testing {
 

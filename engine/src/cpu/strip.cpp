@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace mipfold::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A vector holds samples as they lie in memory, whole texels side by side, so no format needs shuffling apart.
+// A vector holds samples as they lie in memory, whole texels side by side, so most formats need no shuffling.
 constexpr std::size_t most_lanes = 16;
 using Floats = hn::CappedTag<float, most_lanes>;
 using Words = hn::RebindToSigned<Floats>;
@@ -45,13 +45,6 @@ HWY_INLINE Vector load(const Sample* samples) {
   } else {
     return hn::ConvertTo(df, hn::PromoteTo(dw, hn::LoadU(hn::Rebind<Sample, Floats>(), samples)));
   }
-}
-
-// `alpha` in the lanes that hold the last of every `channels` samples, if `has_alpha`, and `colour` elsewhere.
-HWY_INLINE Vector by_lane(int channels, bool has_alpha, float colour, float alpha) {
-  std::array<float, most_lanes> lanes{};
-  for (int i = 0; i < std::ssize(lanes); ++i) lanes[i] = has_alpha && (i & (channels - 1)) == channels - 1 ? alpha : colour;
-  return hn::LoadU(df, lanes.data());
 }
 
 // Byte indices that copy each texel's sample `alpha` to all `channels` of its lanes.
@@ -83,40 +76,85 @@ HWY_INLINE V extreme(Op op, V sum, V value) {
   return hn::IfThenElse(hn::Or(op == Op::min ? hn::Lt(value, sum) : hn::Gt(value, sum), hn::IsNaN(value)), value, sum);
 }
 
-// sums[i] = add(sums[i], sample i, weight) over `Rows` rows from `top`.
+// Calls add(i, samples, pitch, weights) for each vector's worth of `count` columns, where `samples` is column i of
+// the first of `Rows` rows.
 template <int Rows, class Sample, class Add>
-HWY_INLINE void add_rows(const Sample* top, std::size_t pitch, const float* weights, std::size_t count,
-                         float* HWY_RESTRICT sums, const Add& add) {
+HWY_INLINE void walk_across(const Sample* top, std::size_t pitch, const float* weights, std::size_t count, const Add& add) {
   const std::size_t lanes = hn::Lanes(df);
-  const auto add_column = [&](std::size_t i, const Sample* samples, std::size_t step) HWY_ATTR {
-    Vector sum = hn::LoadU(df, sums + i);
-    for (int row = 0; row < Rows; ++row) sum = add(sum, load(samples + row * step), hn::Set(df, weights[row]));
-    hn::StoreU(sum, df, sums + i);
-  };
+  const std::span<const float, Rows> some(weights, Rows);
   constexpr std::size_t line = 64 / sizeof(Sample);
   std::size_t i = 0;
   for (; i + line <= count; i += line) {
     // The next rows are on other pages, where the hardware's prefetcher would have to start again.
     for (int row = 0; row < Rows; ++row) hwy::Prefetch(top + (Rows + row) * pitch + i);
-    for (std::size_t j = i; j < i + line; j += lanes) add_column(j, top + j, pitch);
+    for (std::size_t j = i; j < i + line; j += lanes) add(j, top + j, pitch, some);
   }
-  for (; i + lanes <= count; i += lanes) add_column(i, top + i, pitch);
+  for (; i + lanes <= count; i += lanes) add(i, top + i, pitch, some);
   if (i == count) return;
   // A whole vector could reach past the end of the image.
   std::array<Sample, Rows * most_lanes> rest{};
   for (int row = 0; row < Rows; ++row) std::copy_n(top + row * pitch + i, count - i, &rest[row * most_lanes]);
-  add_column(i, rest.data(), most_lanes);
+  add(i, rest.data(), most_lanes, some);
 }
 
 template <class Sample, class Add>
-HWY_INLINE void sum_down(ImageView strip, Run rows, float* sums, const Add& add) {
-  const std::size_t count = static_cast<std::size_t>(strip.size.width) * channel_count(strip.format);
+HWY_INLINE void walk_down(ImageView strip, Run rows, const Add& add) {
+  const std::size_t count = strip.size.width * texel_bytes(strip.format) / sizeof(Sample);
   const std::size_t pitch = strip.row_bytes / sizeof(Sample);
   const auto* top = reinterpret_cast<const Sample*>(strip.pixels);
   int done = 0;
-  for (; done + batch <= rows.count; done += batch)
-    add_rows<batch>(top + done * pitch, pitch, rows.weights + done, count, sums, add);
-  for (; done < rows.count; ++done) add_rows<1>(top + done * pitch, pitch, rows.weights + done, count, sums, add);
+  for (; done + batch <= rows.count; done += batch) walk_across<batch>(top + done * pitch, pitch, rows.weights + done, count, add);
+  for (; done < rows.count; ++done) walk_across<1>(top + done * pitch, pitch, rows.weights + done, count, add);
+}
+
+// sums[i] = add(sums[i], sample i, weight), for every row.
+template <class Sample, class Add>
+HWY_INLINE void sum_down(ImageView strip, Run rows, float* HWY_RESTRICT sums, const Add& add) {
+  walk_down<Sample>(strip, rows, [&](std::size_t i, const Sample* samples, std::size_t pitch, auto weights) HWY_ATTR {
+    Vector sum = hn::LoadU(df, sums + i);
+    for (std::size_t row = 0; row < weights.size(); ++row) sum = add(sum, load(samples + row * pitch), hn::Set(df, weights[row]));
+    hn::StoreU(sum, df, sums + i);
+  });
+}
+
+// Of a code, as light times 12.92 × 255.
+HWY_INLINE Vector decode_srgb(Vector code) {
+  const Vector q = hn::Max(hn::Sub(code, hn::Set(df, static_cast<float>(srgb_decode_start * 255))), hn::Zero(df));
+  return hn::MulAdd(polynomial(srgb_decode_curve, q, 1.0 / 255, 1), q, code);
+}
+
+// sRGB RGBA8 is worth parting into a vector for each channel: no lane then spends the curve on alpha.
+template <bool Weighted>
+void sum_srgba8(ImageView strip, Run rows, float* HWY_RESTRICT sums) {
+  const std::size_t lanes = hn::Lanes(df);
+  const Vector to_unit = hn::Set(df, 1.0F / 255);
+  walk_down<std::int32_t>(strip, rows, [&](std::size_t i, const std::int32_t* texels, std::size_t pitch, auto weights) HWY_ATTR {
+    float* planes = sums + 4 * i;
+    Vector red = hn::Load(df, planes);
+    Vector green = hn::Load(df, planes + lanes);
+    Vector blue = hn::Load(df, planes + 2 * lanes);
+    Vector alpha = hn::Load(df, planes + 3 * lanes);
+    for (std::size_t row = 0; row < weights.size(); ++row) {
+      const auto bytes = hn::LoadU(dw, texels + row * pitch);
+      const auto code = [](auto word) HWY_ATTR { return hn::ConvertTo(df, hn::And(word, hn::Set(dw, 255))); };
+      const Vector plain = hn::Set(df, weights[row]);
+      const Vector opacity = hn::MulAdd(code(hn::ShiftRight<24>(bytes)), to_unit, hn::Set(df, Weighted ? static_cast<float>(clear_weight) : 0));
+      const Vector weight = Weighted ? hn::Mul(opacity, plain) : plain;
+      red = hn::MulAdd(decode_srgb(code(bytes)), weight, red);
+      green = hn::MulAdd(decode_srgb(code(hn::ShiftRight<8>(bytes))), weight, green);
+      blue = hn::MulAdd(decode_srgb(code(hn::ShiftRight<16>(bytes))), weight, blue);
+      alpha = hn::MulAdd(opacity, plain, alpha);
+    }
+    hn::Store(red, df, planes);
+    hn::Store(green, df, planes + lanes);
+    hn::Store(blue, df, planes + 2 * lanes);
+    hn::Store(alpha, df, planes + 3 * lanes);
+  });
+  const Vector to_light = hn::Set(df, 1 / (12.92F * 255));
+  for (float* planes = sums; planes < sums + 4 * strip.size.width; planes += 4 * lanes) {
+    const auto colour = [&](std::size_t plane) HWY_ATTR { return hn::Mul(hn::Load(df, planes + plane * lanes), to_light); };
+    hn::StoreInterleaved4(colour(0), colour(1), colour(2), hn::Load(df, planes + 3 * lanes), df, planes);
+  }
 }
 
 // Returns what the sums must still be multiplied by.
@@ -137,28 +175,27 @@ float sum_samples(ImageView strip, const Filter& filter, Run rows, float* sums) 
   const int channels = channel_count(format);
   const bool has_alpha = alpha_channel(format).has_value();
   const auto picker = alpha_picker(channels, channels - 1);
+  const auto is_alpha = hn::RebindMask(df, hn::Eq(hn::And(hn::Iota(dw, 1), hn::Set(dw, channels - 1)), hn::Zero(dw)));
   const Vector clear = hn::Set(df, static_cast<float>(clear_weight));
   const auto weigh = [&](Vector v, Vector weight) HWY_ATTR {
     return hn::MulAdd(pick(v, picker), hn::Mul(weight, hn::Set(df, unit)), hn::Mul(weight, clear));
   };
   if constexpr (std::is_same_v<Sample, std::uint8_t>) {
     if (filter.transfer == Transfer::srgb) {
-      // Alpha stays on the straight part of the curve whatever its value. Where it is the weight, that gives 1.
-      const Vector start = by_lane(channels, has_alpha, static_cast<float>(srgb_decode_start * 255), 256);
-      const Vector slope = by_lane(channels, has_alpha, unit / 12.92F, weighted ? 0 : unit);
-      const Vector base = by_lane(channels, has_alpha, 0, weighted ? 1 : 0);
-      const auto decode = [&](Vector v) HWY_ATTR {
-        const Vector q = hn::Max(hn::Sub(v, start), hn::Zero(df));
-        return hn::MulAdd(polynomial(srgb_decode_curve, q, 1.0 / 255, 1 / (12.92 * 255)), q, hn::MulAdd(v, slope, base));
-      };
-      if (weighted)
-        sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR { return hn::MulAdd(decode(v), weigh(v, weight), sum); });
-      else
-        sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR { return hn::MulAdd(decode(v), weight, sum); });
+      if (channels == 4 && strip.row_bytes % 4 == 0) {
+        (weighted ? sum_srgba8<true> : sum_srgba8<false>)(strip, rows, sums);
+        return 1;
+      }
+      const Vector to_light = hn::Set(df, unit / 12.92F);
+      sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR {
+        const Vector light = hn::Mul(decode_srgb(v), to_light);
+        if (!has_alpha) return hn::MulAdd(light, weight, sum);
+        if (!weighted) return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Mul(v, hn::Set(df, unit)), light), weight, sum);
+        return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Set(df, 1), light), weigh(v, weight), sum);
+      });
       return 1;
     }
   }
-  const auto is_alpha = hn::Gt(by_lane(channels, true, 0, 1), hn::Zero(df));
   sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR {
     return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Set(df, 1), hn::Mul(v, hn::Set(df, unit))), weigh(v, weight), sum);
   });
@@ -209,9 +246,9 @@ void sum_strip(ImageView input, const Filter& filter, Run rows, std::span<const 
                         static_cast<std::size_t>(input.row(1) - input.row(0))};
   const bool is_direct = has_vector_path(input, filter);
   const int channels = is_direct ? channel_count(input.format) : 4;
-  alignas(64) std::array<float, std::size_t{4} * strip_columns + most_lanes> column_sums;  // NOLINT(*-member-init)
+  alignas(64) std::array<float, 4 * (strip_columns + most_lanes)> column_sums;  // NOLINT(*-member-init)
   const Vector nothing = hn::Set(df, empty_sum<float>(filter.op));
-  for (std::size_t i = 0; i < static_cast<std::size_t>(strip.size.width) * channels + 4; i += hn::Lanes(df))
+  for (std::size_t i = 0; i < static_cast<std::size_t>(strip.size.width) * channels + 4 * most_lanes; i += hn::Lanes(df))
     hn::Store(nothing, df, &column_sums[i]);
 
   float scale = 1;

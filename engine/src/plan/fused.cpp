@@ -126,16 +126,10 @@ class Planner {
       return few;
     }
     const int even = std::min(halvings(task_.size), launches_->pyramid_levels());
-    if (even >= few) {
-      plan_.passes.push_back({launches_->pyramid(task_.size, even), source_surface, results(0, even)});
-      return even;
-    }
-    std::vector<Resampling> weights;
-    weights.reserve(few);
-    for (int level = 0; level < few; ++level)
-      weights.push_back(Resampling::between(cascades_ && level > 0 ? grids_[level - 1] : texels_, grids_[level]));
-    plan_.passes.push_back({launches_->odd_pyramid(weights), source_surface, results(0, few)});
-    return few;
+    const int count = std::max(even, few);
+    plan_.passes.push_back({even >= few ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(task_.size),
+                            source_surface, results(0, count)});
+    return count;
   }
 
   void plan_chain() {

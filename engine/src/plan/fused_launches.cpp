@@ -28,22 +28,6 @@ int append_entries(Table& table, const Weights& weights, int batch) {
   return length;
 }
 
-// Appends two arrays of `pitch` words for each level. They give each of the level's inputs its weight in its
-// own texel, and its weight in the texel before that one.
-void append_spills(Table& table, std::span<const Resampling> levels, Weights Resampling::*side, int pitch, bool cascades) {
-  for (std::size_t k = 0; k < levels.size(); ++k) {
-    const std::size_t start = table.size();
-    table.resize(start + std::size_t{2} * pitch);
-    const Weights& weights = levels[k].*side;
-    for (int target = 0; target < std::ssize(weights); ++target) {
-      for (int i = weights[target].first; i < weights[target].end(); ++i) {
-        const bool is_own = i >> (cascades ? 1 : k + 1) == target;
-        table[start + (is_own ? 0 : pitch) + i] = word_of(weights[target].weights[i - weights[target].first]);
-      }
-    }
-  }
-}
-
 int subgroup_of(const FusedLaunches& launches) {
   return launches.knobs.subgroups == Knobs::Subgroups::on ? launches.limits.subgroup_lanes : 0;
 }
@@ -108,27 +92,21 @@ Launch FusedLaunches::pyramid(Size source, int levels) const {
           .arguments = {{{source.width, source.height, 0, 0}, {tile / 4 / rounds, lanes, 0, 0}}}};
 }
 
-Launch FusedLaunches::odd_pyramid(std::span<const Resampling> levels) const {
-  const Size source = levels.front().source();
-  const Size first = levels.front().target();
-  const bool cascades = knobs.odd == Knobs::Odd::cascade;
+Launch FusedLaunches::odd_pyramid(Size source) const {
+  const Size first = mip_size(source, 1);
   const int subgroup = subgroup_of(*this) >= 32 ? subgroup_of(*this) : 0;
   const int lanes = subgroup != 0 ? subgroup : 64;
-  // The last four lanes of a group only supply their neighbours.
-  const Size groups{ceil_div(first.width, lanes - 4), ceil_div(first.height, knobs.walk / 2)};
-  // Zeros for every texel beyond the edge that a lane may reach.
-  const Size pitch{2 * (groups.width * (lanes - 4) + 4), ceil_div(source.height, 8) * 8 + 8};
-  Table table;
-  append_spills(table, levels, &Resampling::x, pitch.width, cascades);
-  const int rows_start = size_of(table);
-  append_spills(table, levels, &Resampling::y, pitch.height, cascades);
   return {.form = form,
           .body = "shaders/fused_odd.glsl",
-          .defines = {{"CASCADE", cascades ? 1 : 0}, {"STAGED", lanes}, {"UNROLL_ALL", 1}, {"SUBGROUP", subgroup}},
+          .defines = {{"CASCADE", knobs.odd == Knobs::Odd::cascade ? 1 : 0},
+                      {"WALK", knobs.walk},
+                      {"STAGED", lanes + 6 * (knobs.walk / 4 + 2)},
+                      {"UNROLL_ALL", 1},
+                      {"SUBGROUP", subgroup}},
           .lanes = lanes,
-          .groups = groups,
-          .arguments = {{{source.width, source.height, 0, 0}, {pitch.width, rows_start, pitch.height, knobs.walk / 4}}},
-          .table = std::move(table)};
+          // The last four lanes of a group only supply their neighbours.
+          .groups = {ceil_div(first.width, lanes - 4), ceil_div(first.height, knobs.walk / 2)},
+          .arguments = {{{source.width, source.height, 0, 0}}}};
 }
 
 Launch FusedLaunches::strip(const Resampling& resampling) const {
@@ -140,7 +118,7 @@ Launch FusedLaunches::strip(const Resampling& resampling) const {
   const int mean_rows = ceil_div(source.height, target.height);
   // Where all footprints are about as tall, one batch holds a whole one and no fetch is wasted.
   const bool is_regular = taps.height <= mean_rows + 1;
-  const int batch = knobs.x[2] ? knobs.x[2] : is_regular ? ceil_div(taps.height, ceil_div(taps.height, on_cpu ? 6 : 12)) : 4;
+  const int batch = knobs.x[2] ? knobs.x[2] : is_regular ? ceil_div(taps.height, ceil_div(taps.height, on_cpu ? 4 : 12)) : 4;
   const int rows = on_cpu ? 1 : std::clamp(power_at_most(ceil_div(knobs.walk, mean_rows)), 1, 1024 / span);
   const int columns = outputs_within(resampling.x, span);
 

@@ -26,8 +26,8 @@ struct FusedLaunches {
   [[nodiscard]] Launch block(Size source, Size block) const;
   /// Mip levels that each halve both sides evenly.
   [[nodiscard]] Launch pyramid(Size source, int levels) const;
-  /// The first mip levels of any size, each given as weights on the source, or in a cascade on the level before.
-  [[nodiscard]] Launch odd_pyramid(std::span<const Resampling> levels) const;
+  /// The first mip levels of any size.
+  [[nodiscard]] Launch odd_pyramid(Size source) const;
   /// Any weights on the source.
   [[nodiscard]] Launch strip(const Resampling& resampling) const;
   /// Several sets of weights on a carry: one for each of the pass's targets. The last also makes its carry.

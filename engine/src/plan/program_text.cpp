@@ -42,6 +42,7 @@ void define_filter(Text& text, Format format, const Filter& filter) {
   text.define("IS_UNORM8", format.encoding == Encoding::unorm8);
   text.define("IS_UNORM16", format.encoding == Encoding::unorm16);
   text.define("IS_HALF", format.encoding == Encoding::half);
+  text.define("IS_FLOAT32", format.encoding == Encoding::float32);
   text.define("IS_R11G11B10F", format.encoding == Encoding::r11g11b10f);
   text.define("IS_RGB10A2", format.encoding == Encoding::rgb10a2);
   text.define("OP_MIN", filter.op == Op::min);
