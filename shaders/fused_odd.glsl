@@ -12,12 +12,10 @@
 #define OWN(band, level) (LANES + 6 * (band) + 2 * (level) - 2)
 #define SPILL(band, level) (OWN(band, level) + 1)
 
-int level_side(int side, int level) { return max(side >> level, 1); }
-
 // Input i's own weight in x, and its spill in y. The overlaps are integers, so a weight that should be 0 is 0.
 vec4 input_weights(int side, int level, int i) {
-  int inputs = level_side(side, CASCADE == 1 ? level - 1 : 0);
-  int outputs = level_side(side, level);
+  int inputs = mip_side(side, CASCADE == 1 ? level - 1 : 0);
+  int outputs = mip_side(side, level);
   int spill = clamp((i >> (CASCADE == 1 ? 1 : level)) * inputs - i * outputs, 0, outputs);
   return vec4(float(outputs - spill), float(spill), 0.0f, 0.0f) * (i < inputs ? 1.0f / float(inputs) : 0.0f);
 }
@@ -106,8 +104,8 @@ void run(IO) {
     vec4 first_upper = sum_across(io, 1, upper[0], upper[1], across1);
     vec4 first_lower = sum_across(io, 1, lower[0], lower[1], across1);
     if (is_writer) {
-      store(io, 0, ivec2(column, 2 * band), max(sizes.xy >> 1, 1), first_upper);
-      store(io, 0, ivec2(column, 2 * band + 1), max(sizes.xy >> 1, 1), first_lower);
+      store(io, 0, ivec2(column, 2 * band), mip_size(sizes.xy, 1), first_upper);
+      store(io, 0, ivec2(column, 2 * band + 1), mip_size(sizes.xy, 1), first_lower);
     }
 
 #if TARGETS > 1
@@ -117,7 +115,7 @@ void run(IO) {
     below2[0] = add_if_covered(empty_sum(), first_upper, staged[SPILL(band - first, 2)].x);
 #endif
     vec4 level2 = sum_across(io, 2, second[0], second[1], across2);
-    if (is_writer && (lane & 1) == 0) store(io, 1, ivec2(column >> 1, band), max(sizes.xy >> 2, 1), level2);
+    if (is_writer && (lane & 1) == 0) store(io, 1, ivec2(column >> 1, band), mip_size(sizes.xy, 2), level2);
 #endif
 
 #if TARGETS > 2
@@ -125,12 +123,16 @@ void run(IO) {
     own3[0] = add_if_covered(own3[0], level2, staged[OWN(band - first, 3)].x);
     spill3[0] = add_if_covered(spill3[0], level2, staged[SPILL(band - first, 3)].x);
 #endif
-    if ((band & 1) == 0) {
+    // Without shuffles the exchange has barriers, and PoCL miscompiles those under a condition in a loop.
+    bool is_top = (band & 1) == 0;
+    if (SUBGROUP == 0 || is_top) {
       vec4 level3 = sum_across(io, 3, own3[0], own3[1], across3);
-      if (is_writer && (lane & 3) == 0) {
-        store(io, 2, ivec2(column >> 2, band >> 1), max(sizes.xy >> 3, 1), level3);
-        carry(io, ivec2(column >> 2, band >> 1), max(sizes.xy >> 3, 1), level3);
+      if (is_top && is_writer && (lane & 3) == 0) {
+        store(io, 2, ivec2(column >> 2, band >> 1), mip_size(sizes.xy, 3), level3);
+        carry(io, ivec2(column >> 2, band >> 1), mip_size(sizes.xy, 3), level3);
       }
+    }
+    if (is_top) {
       UNROLL for (int x = 0; x < 2; ++x) {
         own3[x] = spill3[x];
         spill3[x] = empty_sum();

@@ -12,6 +12,9 @@ int coverage_bin(float alpha) {
   return place > 0.0f ? int(min(place, float(COVERAGE_BINS - 1))) : 0;
 }
 
+int mip_side(int side, int level) { return max(side >> level, 1); }
+ivec2 mip_size(ivec2 size, int level) { return ivec2(mip_side(size.x, level), mip_side(size.y, level)); }
+
 bool is_inside(ivec2 at, ivec2 size) { return WHOLE_TILES == 1 || (at.x < size.x && at.y < size.y); }
 
 // Does nothing outside the target.

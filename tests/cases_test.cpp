@@ -34,7 +34,8 @@ TEST_P(Cases, DataIsNotTreatedAsColour) {
 }
 
 TEST_P(Cases, ClearTexelsDoNotBleed) {
-  EXPECT_THAT(reduced("srgba8", {2, 1}, {255, 0, 0, 255, 0, 255, 0, 0}, {one}), ElementsAre(255, 0, 0, AnyOf(127, 128)));
+  EXPECT_THAT(reduced("srgba8", {2, 1}, {255, 0, 0, 255, 0, 255, 0, 0}, {one}),
+              ElementsAre(255, 0, 0, AnyOf(127, 128)));
 }
 
 TEST_P(Cases, AClearFootprintKeepsTheMeanOfItsColours) {
@@ -42,7 +43,8 @@ TEST_P(Cases, AClearFootprintKeepsTheMeanOfItsColours) {
 }
 
 TEST_P(Cases, PackedChannelsAreNotWeightedByAlpha) {
-  EXPECT_THAT(reduced("srgba8", {2, 1}, {200, 100, 50, 0, 100, 100, 50, 200}, {one, {Color::linear, Alpha::independent}}),
+  EXPECT_THAT(reduced("srgba8", {2, 1}, {200, 100, 50, 0, 100, 100, 50, 200},
+                      {one, {Color::linear, Alpha::independent}}),
               ElementsAre(150, 100, 50, 100));
 }
 
@@ -65,7 +67,8 @@ TEST_P(Cases, FoliageDoesNotThinOut) {
 }
 
 TEST_P(Cases, CoverageThatIsRightAlreadyChangesNothing) {
-  EXPECT_THAT(reduced("sla8", {4, 1}, {9, 255, 9, 251, 9, 10, 9, 20}, {To{{2, 1}}, {.coverage = 0.5}}), ElementsAre(9, 253, 9, 15));
+  EXPECT_THAT(reduced("sla8", {4, 1}, {9, 255, 9, 251, 9, 10, 9, 20}, {To{{2, 1}}, {.coverage = 0.5}}),
+              ElementsAre(9, 253, 9, 15));
 }
 
 TEST_P(Cases, TheOddColumnIsKept) {
@@ -108,7 +111,8 @@ TEST_P(Cases, NormalsKeepTheirLength) {
   const Request normals{one, {.op = Op::normal}};
   EXPECT_THAT(reduced("srgb8", {2, 1}, {128, 128, 255, 128, 128, 255}, normals), ElementsAre(128, 128, 255));
   EXPECT_THAT(reduced("srgb8", {2, 1}, {255, 128, 128, 128, 128, 255}, normals), ElementsAre(218, 128, 218));
-  EXPECT_THAT(reduced("srgb8", {2, 1}, {0, 0, 0, 255, 255, 255}, normals), ElementsAre(AnyOf(127, 128), AnyOf(127, 128), 255));
+  EXPECT_THAT(reduced("srgb8", {2, 1}, {0, 0, 0, 255, 255, 255}, normals),
+              ElementsAre(AnyOf(127, 128), AnyOf(127, 128), 255));
 }
 
 TEST_P(Cases, LargeFloatsDoNotOverflow) {
@@ -119,10 +123,13 @@ TEST_P(Cases, LargeFloatsDoNotOverflow) {
 TEST_P(Cases, OneNanDoesNotSpread) {
   const Samples row{std::nan(""), 1, 2, 4};
   EXPECT_THAT(reduced("r32f", {4, 1}, row, {To{{2, 1}}}), ElementsAre(IsNan(), 3));
-  EXPECT_THAT(reduced("r32f", {4, 1}, row, {To{{2, 1}}, {.non_finite = NonFinite::zero}}), ElementsAre(0.5, 3));
+  EXPECT_THAT(reduced("r32f", {4, 1}, row, {To{{2, 1}}, {.non_finite = NonFinite::zero}}),
+              ElementsAre(0.5, 3));
 }
 
-TEST_P(Cases, SixteenBitsAreKept) { EXPECT_THAT(reduced("r16", {2, 1}, {1000, 1002}, {one}), ElementsAre(1001)); }
+TEST_P(Cases, SixteenBitsAreKept) {
+  EXPECT_THAT(reduced("r16", {2, 1}, {1000, 1002}, {one}), ElementsAre(1001));
+}
 
 TEST_P(Cases, ByOneCopiesRowsOfAnyWidth) {
   for (const char* format : {"srgb8", "sr8"}) {

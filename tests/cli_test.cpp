@@ -20,7 +20,9 @@ class Cli : public ::testing::Test, public Sandbox {
     io::write_png(*this / name, image_of(size, parse_format(format), samples).view());
   }
   std::vector<double> samples_in(const std::string& name) { return samples_of(io::read_image(*this / name)); }
-  nlohmann::json json_in(const std::string& name) { return nlohmann::json::parse(io::read_file(*this / name)); }
+  nlohmann::json json_in(const std::string& name) {
+    return nlohmann::json::parse(io::read_file(*this / name));
+  }
 
   void expect_done(const std::string& command) {
     const Outcome outcome = run(command);
@@ -38,7 +40,9 @@ class Cli : public ::testing::Test, public Sandbox {
 TEST_F(Cli, ReduceFollowsTheRulesAndKeepsTheDepth) {
   save("in.png", "sr8", {2, 2}, {0, 0, 0, 255});
   save("deep.png", "sr16", {2, 1}, {1000, 1002});
-  expect_done("mipfold reduce in.png --by 2 -o light.png && mipfold reduce in.png --to 1x1 --color linear -s cl.box -o data.png");
+  expect_done(
+      "mipfold reduce in.png --by 2 -o light.png && mipfold reduce in.png --to 1x1 --color linear -s cl.box "
+      "-o data.png");
   expect_done("mipfold reduce deep.png --fit 1 --color linear -s frag.box -o deep-out.png");
   expect_done("mipfold reduce in.png --by 2 --format r32f -o float.png");
   EXPECT_THAT(samples_in("light.png"), ElementsAre(137));
@@ -48,11 +52,14 @@ TEST_F(Cli, ReduceFollowsTheRulesAndKeepsTheDepth) {
 }
 
 TEST_F(Cli, ReduceNamesWhatItUsed) {
-  EXPECT_THAT(run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --transport host-copy -o a.png").err, HasSubstr("over host-copy"));
+  EXPECT_THAT(run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --transport host-copy -o a.png").err,
+              HasSubstr("over host-copy"));
 }
 
 TEST_F(Cli, MipsAreWrittenALevelAFile) {
-  expect_done("mipfold reduce pattern:card:5x3 --mips -o 'level {level}.png' && mipfold reduce pattern:card:1x1 --mips -o 'one{level}.png'");
+  expect_done(
+      "mipfold reduce pattern:card:5x3 --mips -o 'level {level}.png' && mipfold reduce pattern:card:1x1 "
+      "--mips -o 'one{level}.png'");
   EXPECT_EQ(io::read_image(*this / "level 0.png").size(), (Size{5, 3}));
   EXPECT_EQ(io::read_image(*this / "level 1.png").size(), (Size{2, 1}));
   EXPECT_EQ(io::read_image(*this / "level 2.png").size(), (Size{1, 1}));
@@ -83,7 +90,8 @@ TEST_F(Cli, MistakesGetOneLineAndAStatus) {
   expect_refused("reduce in.png --by 2 -o ./in.png", 2, "never overwrites");
   expect_refused("reduce in.png pattern:noise:4x4 --by 2 -o out.png", 2, "both be written");
   expect_refused("reduce in.png --by 2 --op max -s gl.mipmap -o out.png", 1, "gl.mipmap is unsupported");
-  expect_refused("reduce in.png --by 2 -s cl.box --cl-device nonesuch -o out.png", 1, "no OpenCL device matches 'nonesuch'");
+  expect_refused("reduce in.png --by 2 -s cl.box --cl-device nonesuch -o out.png", 1,
+                 "no OpenCL device matches 'nonesuch'");
   expect_refused("bench pattern:noise:60000x60000", 2, "500 megapixels");
   expect_refused("bench --colour srgb", 2, "--colour");
   EXPECT_FALSE(std::filesystem::exists(*this / "out.png"));
@@ -92,9 +100,13 @@ TEST_F(Cli, MistakesGetOneLineAndAStatus) {
 
 TEST_F(Cli, NonFiniteValuesGetAWarning) {
   // A Radiance texel too bright for half floats.
-  io::write_file(*this / "sun.hdr", std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\xa0\x80\x80\x80\x80"));
-  EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --by 2 -o a.png").err, HasSubstr("sun.hdr holds NaN or infinity"));
-  EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --non-finite zero --by 2 -o a.png").err, ::testing::Not(HasSubstr("NaN")));
+  io::write_file(
+      *this / "sun.hdr",
+      std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\xa0\x80\x80\x80\x80"));
+  EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --by 2 -o a.png").err,
+              HasSubstr("sun.hdr holds NaN or infinity"));
+  EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --non-finite zero --by 2 -o a.png").err,
+              ::testing::Not(HasSubstr("NaN")));
 }
 
 TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
@@ -126,14 +138,16 @@ TEST_F(Cli, DoctorAgreesWithWhatTheTransportsDo) {
   const auto transports = json_in("doctor.json")["cl"][0]["transports"];
   ASSERT_EQ(transports.size(), 3);
   for (const auto& [name, check] : transports.items()) {
-    const Outcome outcome = run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --cl-device 0 -o a.png --transport " + name);
+    const Outcome outcome =
+        run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --cl-device 0 -o a.png --transport " + name);
     EXPECT_EQ(outcome.status, check["works"] ? 0 : 1) << name;
     EXPECT_THAT(outcome.err, HasSubstr(check["works"] ? name : check["reason"].get<std::string>()));
   }
 }
 
 TEST_F(Cli, WithoutOpenClTheRestStillWorks) {
-  const Outcome outcome = run("mkdir none && OCL_ICD_VENDORS=$PWD/none mipfold bench pattern:noise:8x8 --hot -s cl.box -s frag.box");
+  const Outcome outcome = run(
+      "mkdir none && OCL_ICD_VENDORS=$PWD/none mipfold bench pattern:noise:8x8 --hot -s cl.box -s frag.box");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr("unsupported: no OpenCL device"));
   EXPECT_THAT(outcome.out, HasSubstr("exact"));
@@ -158,7 +172,8 @@ TEST_F(Cli, TuneStoresWinnersThatAutoUsesAndADamagedFileIsIgnored) {
   ASSERT_EQ(tuning["winners"].size(), 3);
   const auto& best = tuning["winners"][0];
   const std::string used = run(reduce).err;
-  EXPECT_THAT(used, HasSubstr(best["strategy"].get<std::string>() + " on " + best["device"].get<std::string>()));
+  EXPECT_THAT(used,
+              HasSubstr(best["strategy"].get<std::string>() + " on " + best["device"].get<std::string>()));
   EXPECT_THAT(used, ::testing::Not(HasSubstr("warning")));
 }
 

@@ -32,13 +32,16 @@ TEST(Geometry, TargetsHaveTheDocumentedSizes) {
 }
 
 TEST(Geometry, ImpossibleTargetsAreRefused) {
-  const auto refusal = [](Target target) { return error_of(ErrorCode::bad_request, [&] { target_of({8, 8}, target); }); };
+  const auto refusal = [](Target target) {
+    return error_of(ErrorCode::bad_request, [&] { target_of({8, 8}, target); });
+  };
   EXPECT_THAT(refusal(To{{9, 8}}), HasSubstr("never enlarges"));
   EXPECT_THAT(refusal(To{{0, 8}}), HasSubstr("at least 1"));
   EXPECT_THAT(refusal(By{0}), HasSubstr("by 0"));
   EXPECT_THAT(refusal(Fit{-3}), HasSubstr("-3"));
   for (const char* text : {"", "8", "8x", "x8", "8x8x8", "-1x4", "1e3x2", "99999999999x1"})
-    EXPECT_THAT(error_of(ErrorCode::bad_request, [&] { static_cast<void>(parse_size(text)); }), HasSubstr("not a size"));
+    EXPECT_THAT(error_of(ErrorCode::bad_request, [&] { static_cast<void>(parse_size(text)); }),
+                HasSubstr("not a size"));
 }
 
 TEST(Texels, EveryHalfSurvivesARoundTrip) {
@@ -57,8 +60,10 @@ TEST(Texels, EveryHalfSurvivesARoundTrip) {
 }
 
 TEST(Texels, SmallFloatsRoundToNearest) {
-  EXPECT_THAT(samples_of(image_of({4, 1}, parse_format("r16f"), {1.0004, 1.0006, 65519, 0x1p-24})), ElementsAre(1, 1 + 0x1p-10, 65504, 0x1p-24));
-  EXPECT_THAT(samples_of(image_of({1, 1}, parse_format("r11g11b10f"), {1.01, -3, 1.02})), ElementsAre(1 + 0x1p-6, 0, 1 + 0x1p-5));
+  EXPECT_THAT(samples_of(image_of({4, 1}, parse_format("r16f"), {1.0004, 1.0006, 65519, 0x1p-24})),
+              ElementsAre(1, 1 + 0x1p-10, 65504, 0x1p-24));
+  EXPECT_THAT(samples_of(image_of({1, 1}, parse_format("r11g11b10f"), {1.01, -3, 1.02})),
+              ElementsAre(1 + 0x1p-6, 0, 1 + 0x1p-5));
 }
 
 TEST(Texels, TheSrgbPolynomialsAreAsCloseAsTheyClaim) {
@@ -67,7 +72,8 @@ TEST(Texels, TheSrgbPolynomialsAreAsCloseAsTheyClaim) {
     const double q = std::max(0.0, x - srgb_decode_start);
     EXPECT_NEAR(255 * linear_to_srgb((x + q * polynomial(srgb_decode_curve, q)) / 12.92), code, 0.0645);
     const double light = 12.92 * srgb_to_linear(x);
-    EXPECT_NEAR(255 * (light <= srgb_knee ? light : polynomial(srgb_encode_curve, std::pow(light, 0.25))), code, 0.009);
+    EXPECT_NEAR(255 * (light <= srgb_knee ? light : polynomial(srgb_encode_curve, std::pow(light, 0.25))),
+                code, 0.009);
   }
 }
 
@@ -75,7 +81,9 @@ TEST(Reference, MeasuresErrorFromTheUnroundedAnswer) {
   const Format grey = parse_format("r8");
   const Image source = image_of({4, 1}, grey, {10, 10, 10, 11});
   const auto answer = reference::answer(source.view(), make_task(source.size(), grey, {By{4}}));
-  const auto distance = [&](double code) { return reference::compare(image_of({1, 1}, grey, {code}).view(), answer.front()); };
+  const auto distance = [&](double code) {
+    return reference::compare(image_of({1, 1}, grey, {code}).view(), answer.front());
+  };
   EXPECT_NEAR(distance(10).error, 0.25, 1e-9);
   EXPECT_TRUE(distance(10).is_exact());
   EXPECT_NEAR(distance(11).error, 0.75, 1e-9);
@@ -87,7 +95,9 @@ TEST(Reference, MeasuresFloatsAgainstTheMeanAbsoluteValue) {
   const Format floats = parse_format("r32f");
   const Image source = image_of({2, 1}, floats, {-1000, 1000});
   const auto answer = reference::answer(source.view(), make_task(source.size(), floats, {By{2}}));
-  const auto error = [&](double value) { return reference::compare(image_of({1, 1}, floats, {value}).view(), answer.front()).error; };
+  const auto error = [&](double value) {
+    return reference::compare(image_of({1, 1}, floats, {value}).view(), answer.front()).error;
+  };
   EXPECT_NEAR(error(1), 1e-3, 1e-12);
   EXPECT_TRUE(std::isinf(error(std::nan(""))));
 }
@@ -96,8 +106,16 @@ TEST(PublicApi, ReducesPaddedRows) {
   const Image wide = image_of({3, 2}, parse_format("r8"), {10, 20, 255, 30, 40, 255});
   const ImageView left{{2, 2}, wide.format(), wide.bytes().data(), 3};
   EXPECT_THAT(samples_of(reduce(left, {By{2}}).at(0)), ElementsAre(25));
-  EXPECT_THAT(error_of(ErrorCode::bad_request, [&] { static_cast<void>(reduce({{2, 2}, wide.format(), left.pixels, 1}, {By{2}})); }), HasSubstr("apart"));
-  EXPECT_THAT(error_of(ErrorCode::bad_request, [&] { static_cast<void>(reduce(left, {By{2}, {.op = Op::normal}})); }), HasSubstr("three channels"));
+  EXPECT_THAT(error_of(ErrorCode::bad_request,
+                       [&] {
+                         static_cast<void>(reduce({{2, 2}, wide.format(), left.pixels, 1}, {By{2}}));
+                       }),
+              HasSubstr("apart"));
+  EXPECT_THAT(error_of(ErrorCode::bad_request,
+                       [&] {
+                         static_cast<void>(reduce(left, {By{2}, {.op = Op::normal}}));
+                       }),
+              HasSubstr("three channels"));
 }
 
 TEST(Parallel, RunsEachItemOnceAndPassesOnErrors) {

@@ -14,10 +14,12 @@ namespace {
 
 // The mean of each stored channel over the top left quadrant.
 Texel first_quadrant(const Image& image) {
-  const Image corner = crop(image.view(), {ceil_div(image.size().width, 2), ceil_div(image.size().height, 2)});
+  const Image corner =
+      crop(image.view(), {ceil_div(image.size().width, 2), ceil_div(image.size().height, 2)});
   const auto samples = samples_of(convert(corner.view(), parse_format("rgba32f"), Conversion::keep_numbers));
   Texel mean{};
-  for (std::size_t i = 0; i < samples.size(); ++i) mean[i % 4] += samples[i] / static_cast<double>(area(corner.size()));
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    mean[i % 4] += samples[i] / static_cast<double>(area(corner.size()));
   return mean;
 }
 
@@ -57,7 +59,9 @@ TEST(Files, PngKeepsChannelsAndDepth) {
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {
   const Sandbox sandbox;
-  const auto refusal = [&](const char* name) { return error_of(ErrorCode::bad_file, [&] { static_cast<void>(io::read_image(sandbox / name)); }); };
+  const auto refusal = [&](const char* name) {
+    return error_of(ErrorCode::bad_file, [&] { static_cast<void>(io::read_image(sandbox / name)); });
+  };
   io::write_png(sandbox / "whole.png", random_image({64, 64}, srgba8, 2).view());
   io::write_file(sandbox / "cut.png", io::read_file(sandbox / "whole.png").substr(0, 5000));
   io::write_file(sandbox / "empty.png", "");
@@ -66,7 +70,8 @@ TEST(Files, ErrorsNameTheFileAndTheCause) {
   EXPECT_THAT(refusal("cut.png"), HasSubstr("cut.png: it is damaged, cut short"));
   EXPECT_THAT(refusal("empty.png"), HasSubstr("empty.png: the file is empty"));
   EXPECT_THAT(refusal("text.png"), HasSubstr("text.png: it is not a PNG"));
-  EXPECT_THAT(error_of(ErrorCode::bad_file, [&] { io::write_file(sandbox / "no/such.png", "x"); }), HasSubstr("no/such.png: No such file"));
+  EXPECT_THAT(error_of(ErrorCode::bad_file, [&] { io::write_file(sandbox / "no/such.png", "x"); }),
+              HasSubstr("no/such.png: No such file"));
 }
 
 }  // namespace

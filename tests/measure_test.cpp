@@ -40,7 +40,9 @@ void expect_rejected(decltype(Strategy::plan) plan, const char* reason) {
 
 TEST(Verifier, RejectsAStrategyThatDoesNothing) { expect_rejected(spoiled<do_nothing>, "unwritten"); }
 TEST(Verifier, RejectsAStrategyThatMissesRows) { expect_rejected(spoiled<miss_the_last_rows>, "unwritten"); }
-TEST(Verifier, RejectsWrongArithmeticAndNamesThePass) { expect_rejected(spoiled<drop_a_column>, "from 32x32 to 16x16"); }
+TEST(Verifier, RejectsWrongArithmeticAndNamesThePass) {
+  expect_rejected(spoiled<drop_a_column>, "from 32x32 to 16x16");
+}
 
 TEST(Verifier, ReportsAShaderThatDoesNotBuild) {
   static_cast<void>(devices());
@@ -78,10 +80,14 @@ TEST(Statistics, NoiseIsTheInterquartileRangeOverTheMedian) {
 
 TEST(Report, TheVerdictFollowsTheTimings) {
   const auto timed = [](const char* name, double median) {
-    return Result{.asked = Choice::parse(name), .used = Choice::parse(name), .device_us = Timing{median, median, 0.05, 9}};
+    return Result{.asked = Choice::parse(name),
+                  .used = Choice::parse(name),
+                  .device_us = Timing{median, median, 0.05, 9}};
   };
-  EXPECT_EQ(which_is_faster(timed("frag.chain", 10), timed("frag.box", 35)), "frag.chain is 3.5× as fast as frag.box in device time.");
-  EXPECT_EQ(which_is_faster(timed("frag.chain", 35), timed("frag.box", 10)), "frag.box is 3.5× as fast as frag.chain in device time.");
+  EXPECT_EQ(which_is_faster(timed("frag.chain", 10), timed("frag.box", 35)),
+            "frag.chain is 3.5× as fast as frag.box in device time.");
+  EXPECT_EQ(which_is_faster(timed("frag.chain", 35), timed("frag.box", 10)),
+            "frag.box is 3.5× as fast as frag.chain in device time.");
   EXPECT_THAT(which_is_faster(timed("frag.chain", 10), timed("frag.box", 10.4)), HasSubstr("tie"));
   EXPECT_EQ(format_time(999.7), "1.00 ms");
 }

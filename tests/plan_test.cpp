@@ -4,7 +4,8 @@
 namespace mipfold::testing {
 namespace {
 
-Plan plan_of(const char* strategy, Size size, Target target, const Limits& limits = {}, Format format = srgba8, const Rules& rules = {}) {
+Plan plan_of(const char* strategy, Size size, Target target, const Limits& limits = {},
+             Format format = srgba8, const Rules& rules = {}) {
   return make_plan(Choice::parse(strategy), make_task(size, format, {target, rules}), limits);
 }
 
@@ -15,7 +16,9 @@ TEST(Choice, ReadsAndWritesKnobs) {
 }
 
 TEST(Choice, SaysWhatItWouldAccept) {
-  const auto refusal = [](const char* text) { return error_of(ErrorCode::bad_request, [&] { static_cast<void>(Choice::parse(text)); }); };
+  const auto refusal = [](const char* text) {
+    return error_of(ErrorCode::bad_request, [&] { static_cast<void>(Choice::parse(text)); });
+  };
   EXPECT_THAT(refusal("frag.bx"), HasSubstr("frag.box"));
   EXPECT_THAT(refusal("cl.fused:od=exact"), HasSubstr("it has odd, "));
   EXPECT_THAT(refusal("cl.fused:odd"), HasSubstr("exact, cascade"));
@@ -43,18 +46,28 @@ TEST(Plans, StrategiesSayWhyTheyDecline) {
 }
 
 TEST(Plans, FusedScratchMemoryStaysWithinItsBound) {
-  for (const Size size : {Size{1920, 1080}, {4095, 4095}, {8192, 1}, {32767, 1}, {3, 32767}, {6000, 4000}, {16384, 16384}, {32767, 32767}}) {
-    for (const Target target : std::initializer_list<Target>{Mips{}, By{2}, By{65}, By{128}, Fit{640}, To{{1, 1}}, To{{size.width, 1}},
-                                                             To{{1, size.height}}, To{{std::max(1, size.width / 520), size.height}}}) {
+  for (const Size size : {Size{1920, 1080},
+                          {4095, 4095},
+                          {8192, 1},
+                          {32767, 1},
+                          {3, 32767},
+                          {6000, 4000},
+                          {16384, 16384},
+                          {32767, 32767}}) {
+    for (const Target target : std::initializer_list<Target>{
+             Mips{}, By{2}, By{65}, By{128}, Fit{640}, To{{1, 1}}, To{{size.width, 1}}, To{{1, size.height}},
+             To{{std::max(1, size.width / 520), size.height}}}) {
       for (const char* strategy : {"compute.fused", "cl.fused:odd=cascade", "cpu.simd"}) {
         // One byte a texel leaves the least room.
         const Plan plan = plan_of(strategy, size, target, {}, parse_format("r8"));
         const std::size_t allowed = (1 << 20) + area(size) / (std::holds_alternative<Mips>(target) ? 2 : 10);
-        EXPECT_LT(plan.scratch_bytes(), allowed) << strategy << " " << to_string(size) << " to " << to_string(plan.surfaces[1]);
+        EXPECT_LT(plan.scratch_bytes(), allowed)
+            << strategy << " " << to_string(size) << " to " << to_string(plan.surfaces[1]);
       }
     }
   }
-  EXPECT_LT(plan_of("compute.fused", {4095, 2}, Mips{}, {}, srgba8, {.coverage = 0.5}).scratch_bytes(), 1 << 20);
+  EXPECT_LT(plan_of("compute.fused", {4095, 2}, Mips{}, {}, srgba8, {.coverage = 0.5}).scratch_bytes(),
+            1 << 20);
 }
 
 TEST(Plans, FusedLaunchesFitTheLeastThatADeviceMustOffer) {

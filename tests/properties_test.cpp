@@ -28,7 +28,8 @@ class Properties : public ::testing::TestWithParam<Variant> {
   }
 
   static Image positive_noise(Size size, unsigned seed) {
-    return convert(random_image(size, parse_format("r16"), seed).view(), linear_floats, Conversion::keep_numbers);
+    return convert(random_image(size, parse_format("r16"), seed).view(), linear_floats,
+                   Conversion::keep_numbers);
   }
 };
 
@@ -59,7 +60,8 @@ TEST_P(Properties, EveryCodeSurvivesDecodingAndEncoding) {
   std::iota(codes.begin(), codes.end(), 0);
   for (const double code : codes) doubled.insert(doubled.end(), {code, code});
   const Format grey = parse_format("sr8");
-  EXPECT_THAT(GetParam().reduce(image_of({512, 1}, grey, doubled), {By{2}}), ::testing::ElementsAre(image_of({256, 1}, grey, codes)));
+  EXPECT_THAT(GetParam().reduce(image_of({512, 1}, grey, doubled), {By{2}}),
+              ::testing::ElementsAre(image_of({256, 1}, grey, codes)));
 }
 
 TEST_P(Properties, TheMeanLiesBetweenMinAndMax) {
@@ -71,8 +73,10 @@ TEST_P(Properties, TheMeanLiesBetweenMinAndMax) {
     const auto most = with(Op::max);
     ASSERT_FALSE(means.empty());
     for (std::size_t level = 0; level < means.size(); ++level) {
-      EXPECT_THAT(samples_of(least.at(level)), ::testing::Pointwise(::testing::Le(), samples_of(means[level])));
-      EXPECT_THAT(samples_of(most.at(level)), ::testing::Pointwise(::testing::Ge(), samples_of(means[level])));
+      EXPECT_THAT(samples_of(least.at(level)),
+                  ::testing::Pointwise(::testing::Le(), samples_of(means[level])));
+      EXPECT_THAT(samples_of(most.at(level)),
+                  ::testing::Pointwise(::testing::Ge(), samples_of(means[level])));
     }
   });
 }
@@ -93,7 +97,8 @@ TEST_P(Properties, MirroringCommutes) {
     const auto mirrored = GetParam().reduce(turned(image), {target});
     ASSERT_FALSE(plain.empty());
     for (std::size_t level = 0; level < plain.size(); ++level)
-      EXPECT_THAT(samples_of(turned(mirrored.at(level))), ::testing::Pointwise(::testing::DoubleNear(1e-5), samples_of(plain[level])));
+      EXPECT_THAT(samples_of(turned(mirrored.at(level))),
+                  ::testing::Pointwise(::testing::DoubleNear(1e-5), samples_of(plain[level])));
   });
 }
 

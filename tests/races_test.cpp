@@ -14,8 +14,10 @@ TEST(Races, FusedKernels) {
   Source ragged(*on, random_image({88, 40}, srgba8, 3));
   for (const char* name : {"cl.fused", "cl.fused:odd=cascade,tile=32,share=16"}) {
     const Variant variant{Choice::parse(name), Variant::Kernels::gpu};
-    for (const Target target : std::initializer_list<Target>{Mips{}, By{32}, To{{1, 1}}}) variant.check(even, {target});
-    for (const Target target : std::initializer_list<Target>{Mips{}, To{{9, 7}}, To{{1, 1}}}) variant.check(odd, {target});
+    for (const Target target : std::initializer_list<Target>{Mips{}, By{32}, To{{1, 1}}})
+      variant.check(even, {target});
+    for (const Target target : std::initializer_list<Target>{Mips{}, To{{9, 7}}, To{{1, 1}}})
+      variant.check(odd, {target});
     variant.check(ragged, {Mips{}});
   }
   Variant{Choice::parse("cl.fused")}.check(ragged, {By{4}, {.coverage = 0.5}});
@@ -26,7 +28,8 @@ TEST(Races, PlainAndCpuKernels) {
   Source source(*on, random_image({75, 67}, srgba8, 4));
   Variant{Choice::parse("cl.chain")}.check(source, {By{8}});
   const Task task = make_task(source.image().size(), srgba8, {Mips{}});
-  const auto job = make_job(source, make_plan(Choice::parse("cl.fused"), task, {Processor::cpu, Storage::buffers}));
+  const auto job =
+      make_job(source, make_plan(Choice::parse("cl.fused"), task, {Processor::cpu, Storage::buffers}));
   job->run();
   EXPECT_EQ(job->read(result_surface(0)).size(), (Size{37, 33}));
 }
@@ -39,7 +42,8 @@ TEST(RaceCanary, AMissingBarrierIsFound) {
       local int cells[2];
       cells[get_local_id(0)] = get_local_id(0);
       out[get_local_id(0)] = cells[1 - get_local_id(0)];
-    })"), "racy");
+    })"),
+                    "racy");
   const cl::Buffer out(device.context(), CL_MEM_WRITE_ONLY, 2 * sizeof(cl_int));
   kernel.setArg(0, out);
   device.queue().enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(2), cl::NDRange(2));

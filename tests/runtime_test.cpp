@@ -42,7 +42,9 @@ TEST(Runtime, EveryTransportGivesTheSamePixelsOrSaysWhyNot) {
       // The first texture is made before OpenCL starts, which makes external memory go through its twin.
       Source source(*on, random_image({203, 77}, parse_format(format), 3));
       static_cast<void>(source.texture());
-      const auto job = prepare(source, make_task({203, 77}, parse_format(format), {Mips{}}), Choice::parse("cl.fused")).job;
+      const auto job =
+          prepare(source, make_task({203, 77}, parse_format(format), {Mips{}}), Choice::parse("cl.fused"))
+              .job;
       job->run();
       const std::vector pixels{job->read(result_surface(0)), job->read(result_surface(6))};
       EXPECT_EQ(on->transport_kind(), kind);
@@ -55,9 +57,11 @@ TEST(Runtime, EveryTransportGivesTheSamePixelsOrSaysWhyNot) {
 TEST(Runtime, OpenClAndTheCpuWorkWithoutGl) {
   const auto on = open_devices_without_gl();
   Source source(*on, random_image({70, 33}, parse_format("srgb8"), 4));
-  for (const char* name : {"cl.fused", "cpu.simd", "auto"}) Variant{Choice::parse(name)}.check(source, {By{5}});
+  for (const char* name : {"cl.fused", "cpu.simd", "auto"})
+    Variant{Choice::parse(name)}.check(source, {By{5}});
   const Task task = make_task({70, 33}, source.image().format(), {By{5}});
-  EXPECT_THAT(error_of(ErrorCode::unavailable, [&] { static_cast<void>(prepare(source, task, Choice::parse("frag.box"))); }),
+  EXPECT_THAT(error_of(ErrorCode::unavailable,
+                       [&] { static_cast<void>(prepare(source, task, Choice::parse("frag.box"))); }),
               HasSubstr("no OpenGL: left out by the test"));
 }
 
@@ -72,7 +76,8 @@ TEST(Runtime, AutoUsesTuningOnlyForTheSameDeviceAndDriver) {
   const std::string untuned = gl.processor == Processor::gpu ? "compute.fused" : "cpu.simd";
   EXPECT_EQ(chosen_by_auto(devices(), {8, 8}), untuned);
   const auto tuned_for = [&](const std::string& driver) {
-    return open_devices({.tuning = {{{Choice::parse("compute.fused:tile=32"), gl.name, driver, gl.name, 1}}}});
+    return open_devices(
+        {.tuning = {{{Choice::parse("compute.fused:tile=32"), gl.name, driver, gl.name, 1}}}});
   };
   EXPECT_EQ(chosen_by_auto(*tuned_for(gl.driver), {8, 8}), "compute.fused:tile=32");
   EXPECT_EQ(chosen_by_auto(*tuned_for("an older driver"), {8, 8}), untuned);
@@ -98,11 +103,13 @@ TEST(Runtime, GlPassesAddressALevelALayerAndARectangleOfABorrowedTexture) {
   glTextureStorage3D(texture.name(), 3, GL_SRGB8_ALPHA8, 128, 128, 2);
   const Image image = random_image({40, 24}, srgba8, 7);
   glTextureSubImage3D(texture.name(), 1, 5, 9, 1, 40, 24, 1, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes().data());
-  const std::array regions{gl::Region{texture.name(), {40, 24}, 1, 1, 5, 9}, gl::Region{texture.name(), {10, 6}, 2, 0, 3, 2}};
+  const std::array regions{gl::Region{texture.name(), {40, 24}, 1, 1, 5, 9},
+                           gl::Region{texture.name(), {10, 6}, 2, 0, 3, 2}};
   const gl::Region around{texture.name(), {14, 9}, 2, 0};
 
   for (const char* name : {"frag.box", "compute.fused"}) {
-    const Plan plan = make_plan(Choice::parse(name), make_task(image.size(), srgba8, {By{4}}), device.limits());
+    const Plan plan =
+        make_plan(Choice::parse(name), make_task(image.size(), srgba8, {By{4}}), device.limits());
     gl::fill(around, srgba8, std::byte{7});
     gl::Executor(device, plan, regions).run();
     const Image inside = gl::download(regions[1], srgba8);

@@ -13,7 +13,8 @@ using ::testing::Contains;
 class Sharing : public ::testing::TestWithParam<TransportKind> {
  protected:
   void SetUp() override {
-    if (GetParam() == TransportKind::external_memory && MIPFOLD_HAS_VULKAN == 0) GTEST_SKIP() << "built without Vulkan";
+    if (GetParam() == TransportKind::external_memory && MIPFOLD_HAS_VULKAN == 0)
+      GTEST_SKIP() << "built without Vulkan";
   }
 };
 
@@ -43,14 +44,17 @@ TEST_P(Sharing, ARunHandsOverOnceHoweverManyPassesItHas) {
 TEST_P(Sharing, ADriverThatLosesPixelsIsNotBelieved) {
   const auto on = open_devices({.transport = GetParam()});
   const SharingStandIn stand_in(SharingStandIn::Behaviour::loses_pixels);
-  EXPECT_THAT(error_of(ErrorCode::unavailable, [&] { on->opencl(); }), HasSubstr("the pixels did not arrive"));
+  EXPECT_THAT(error_of(ErrorCode::unavailable, [&] { on->opencl(); }),
+              HasSubstr("the pixels did not arrive"));
 }
 
-INSTANTIATE_TEST_SUITE_P(CopyFree, Sharing, ::testing::Values(TransportKind::gl_sharing, TransportKind::external_memory));
+INSTANTIATE_TEST_SUITE_P(CopyFree, Sharing,
+                         ::testing::Values(TransportKind::gl_sharing, TransportKind::external_memory));
 
 TEST(Transports, TheFirstThatWorksIsUsed) {
-  for (const auto& [behaviour, kind] : {std::pair{SharingStandIn::Behaviour::faithful, TransportKind::gl_sharing},
-                                        {SharingStandIn::Behaviour::loses_pixels, TransportKind::host_copy}}) {
+  for (const auto& [behaviour, kind] :
+       {std::pair{SharingStandIn::Behaviour::faithful, TransportKind::gl_sharing},
+        {SharingStandIn::Behaviour::loses_pixels, TransportKind::host_copy}}) {
     const auto on = open_devices();
     const SharingStandIn stand_in(behaviour);
     EXPECT_EQ(on->transport_kind(), kind);
@@ -68,7 +72,8 @@ TEST(StandIn, CatchesEachBreach) {
   links.add(transport.link(textures[1], rgba8, Storage::images, Link::Flow::to_gl));
   const Image pixels({4, 4}, rgba8);
 
-  const Plan copy = make_plan(Choice::parse("cl.box"), make_task({4, 4}, rgba8, {By{1}}), on->limits(Api::cl, rgba8));
+  const Plan copy =
+      make_plan(Choice::parse("cl.box"), make_task({4, 4}, rgba8, {By{1}}), on->limits(Api::cl, rgba8));
   ocl::Executor(transport.device(), copy, std::array{links.all[0].surface, links.all[1].surface}).run();
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("a kernel used a texture that GL holds"));
 

@@ -25,8 +25,19 @@ class Strategies : public ::testing::TestWithParam<Variant> {
 };
 
 TEST_P(Strategies, AwkwardSizes) {
-  for (const Size size : {Size{1, 1}, {1, 97}, {131, 1}, {2, 2}, {3, 3}, {7, 9}, {55, 57}, {63, 65}, {64, 64}, {113, 127},
-                          {128, 32}, {200, 104}, {257, 129}})
+  for (const Size size : {Size{1, 1},
+                          {1, 97},
+                          {131, 1},
+                          {2, 2},
+                          {3, 3},
+                          {7, 9},
+                          {55, 57},
+                          {63, 65},
+                          {64, 64},
+                          {113, 127},
+                          {128, 32},
+                          {200, 104},
+                          {257, 129}})
     check(size, srgba8, {}, {Mips{}, By{3}, To{{1, 1}}});
 }
 
@@ -40,7 +51,8 @@ TEST_P(Strategies, SeededRandomSizes) {
   const auto up_to = [&](int most) { return static_cast<int>(random() % most) + 1; };
   for (int round = 0; round < 12; ++round) {
     const Size size{up_to(300), up_to(300)};
-    check(size, srgba8, {}, {Mips{}, To{{up_to(size.width), up_to(size.height)}}, By{up_to(40)}, Fit{up_to(100)}});
+    check(size, srgba8, {},
+          {Mips{}, To{{up_to(size.width), up_to(size.height)}}, By{up_to(40)}, Fit{up_to(100)}});
   }
 }
 
@@ -51,8 +63,8 @@ TEST_P(Strategies, ChainsWithSeveralCarries) {
 }
 
 TEST_P(Strategies, EveryFormat) {
-  for (const char* format : {"sr8", "rg8", "sla8", "srgb8", "r16", "srgba16", "rg16f", "rgba16f", "r32f", "la32f", "rgb32f",
-                             "rgba32f", "r11g11b10f", "rgb10a2"})
+  for (const char* format : {"sr8", "rg8", "sla8", "srgb8", "r16", "srgba16", "rg16f", "rgba16f", "r32f",
+                             "la32f", "rgb32f", "rgba32f", "r11g11b10f", "rgb10a2"})
     check_each_kernel(format, {});
 }
 
@@ -100,8 +112,11 @@ TEST_P(Shapes, EveryValueOfEveryKnobIsExact) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Gl, Shapes, ::testing::Values(Variant{Choice::parse("compute.fused")}), variant_name);
-INSTANTIATE_TEST_SUITE_P(Cl, Shapes, ::testing::Values(Variant{Choice::parse("cl.fused"), Variant::Kernels::gpu}), variant_name);
+INSTANTIATE_TEST_SUITE_P(Gl, Shapes, ::testing::Values(Variant{Choice::parse("compute.fused")}),
+                         variant_name);
+INSTANTIATE_TEST_SUITE_P(Cl, Shapes,
+                         ::testing::Values(Variant{Choice::parse("cl.fused"), Variant::Kernels::gpu}),
+                         variant_name);
 
 }  // namespace
 }  // namespace mipfold::testing

@@ -36,7 +36,8 @@ TEST(ViewerSession, MeasuresBothSidesAndSurvivesABadImage) {
   for (int frame = 0; frame < 4; ++frame) session.advance(view, Session::User::busy);
   for (const Choice& side : view.sides) EXPECT_TRUE(session.reading(side).result.has_value());
   EXPECT_FALSE(session.reading(view.sides[0]).history.empty());
-  EXPECT_FALSE(session.reading(Choice::parse("cl.fused")).result) << "nothing else is compiled while the user is busy";
+  EXPECT_FALSE(session.reading(Choice::parse("cl.fused")).result)
+      << "nothing else is compiled while the user is busy";
 
   apply(view, ShowImage{1});
   session.advance(view, Session::User::busy);
@@ -47,9 +48,11 @@ TEST(ViewerSession, MeasuresBothSidesAndSurvivesABadImage) {
 
 TEST(ViewerProgram, WithNoDisplayItPrintsATableAndSavesAPictureUnderANewName) {
   const Sandbox sandbox;
-  const auto outcome = sandbox.run("echo mine >mipfold.png && DISPLAY= WAYLAND_DISPLAY= mipfold view pattern:gradient:64x64 --by 4");
+  const auto outcome = sandbox.run(
+      "echo mine >mipfold.png && DISPLAY= WAYLAND_DISPLAY= mipfold view pattern:gradient:64x64 --by 4");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  for (const char* words : {"frag.chain", "frag.box", "cl.fused", "exact"}) EXPECT_THAT(outcome.out, HasSubstr(words));
+  for (const char* words : {"frag.chain", "frag.box", "cl.fused", "exact"})
+    EXPECT_THAT(outcome.out, HasSubstr(words));
   EXPECT_EQ(io::read_file(sandbox / "mipfold.png"), "mine\n");
   const Image picture = io::read_image(sandbox / "mipfold-2.png");
   ASSERT_EQ(picture.size(), (Size{1600, 900}));
@@ -81,7 +84,7 @@ class ViewerWindow : public ::testing::Test, public Sandbox {
 
   template <class Condition>
   static bool eventually(const Condition& holds) {
-    for (int attempt = 0; attempt < 600; ++attempt) {
+    for (int attempt = 0; attempt < 300; ++attempt) {
       if (holds()) return true;
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
     }
@@ -91,7 +94,8 @@ class ViewerWindow : public ::testing::Test, public Sandbox {
   void act(const std::string& steps) { ASSERT_EQ(run("xdotool " + steps).status, 0) << steps; }
   void point(int x, int y) { act(fmt::format("mousemove --window {} {} {}", window_, x, y)); }
   bool title_shows(const std::string& words) {
-    return eventually([&] { return run("xdotool getwindowname " + window_).out.find(words) != std::string::npos; });
+    return eventually(
+        [&] { return run("xdotool getwindowname " + window_).out.find(words) != std::string::npos; });
   }
 
   // Red, from 0 to 255. An XWD file is a header, a palette, and rows of blue, green, red and padding.
@@ -113,43 +117,45 @@ TEST_F(ViewerWindow, ClicksAndKeysChangeWhatIsCompared) {
   ASSERT_TRUE(title_shows("frag.chain against frag.box, 128x128 to 4x4"));
   point(62, 788);  // The B button of cl.fused in the list.
   act("click 1");
-  EXPECT_TRUE(title_shows("frag.chain against cl.fused"));
+  ASSERT_TRUE(title_shows("frag.chain against cl.fused"));
 
   point(800, 56);  // A's picker, and then its second entry.
   act("click 1");
   point(650, 111);
   act("click 1");
-  EXPECT_TRUE(title_shows("frag.box against cl.fused"));
+  ASSERT_TRUE(title_shows("frag.box against cl.fused"));
 
   act("key x");
-  EXPECT_TRUE(title_shows("cl.fused against frag.box"));
+  ASSERT_TRUE(title_shows("cl.fused against frag.box"));
   act("key bracketright");
-  EXPECT_TRUE(title_shows("to 3x3"));
+  ASSERT_TRUE(title_shows("to 3x3"));
 
-  point(1280, 23);  // The slider, dragged past its left end.
+  point(1286, 23);  // The slider, dragged past its left end.
   act("mousedown 1");
   point(900, 23);
   act("mouseup 1");
-  EXPECT_TRUE(title_shows("to 128x128"));
+  ASSERT_TRUE(title_shows("to 128x128"));
 }
 
 TEST_F(ViewerWindow, PanAndZoomMoveAllThreePictures) {
   const auto left_edges_are = [&](int least, int most) {
     return eventually([&] {
-      return std::ranges::all_of(std::array{30, 557, 1084}, [&](int x) { return std::clamp(red_at(x, 300), least, most) == red_at(x, 300); });
+      return std::ranges::all_of(std::array{30, 557, 1084}, [&](int x) {
+        return std::clamp(red_at(x, 300), least, most) == red_at(x, 300);
+      });
     });
   };
   ASSERT_TRUE(left_edges_are(3, 50));
   point(1040, 300);  // Near A's right edge, where the gradient is reddest.
   act("click --repeat 8 4");
-  EXPECT_TRUE(left_edges_are(190, 255));
+  ASSERT_TRUE(left_edges_are(190, 255));
   point(600, 300);
   act("mousedown 1");
   point(1590, 300);
   act("mouseup 1");
-  EXPECT_TRUE(left_edges_are(90, 170));
+  ASSERT_TRUE(left_edges_are(90, 170));
   act("key f");
-  EXPECT_TRUE(left_edges_are(3, 50));
+  ASSERT_TRUE(left_edges_are(3, 50));
 }
 
 }  // namespace

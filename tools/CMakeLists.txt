@@ -11,7 +11,7 @@ target_compile_definitions(mipfold_window PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
 
 add_library(mipfold_viewer STATIC
-  viewer/model.cpp viewer/pictures.cpp viewer/session.cpp viewer/viewer.cpp
+  viewer/model.cpp viewer/pictures.cpp viewer/pointer.cpp viewer/session.cpp viewer/viewer.cpp
   viewer/ui/image_panel.cpp viewer/ui/strategies_panel.cpp viewer/ui/side_panel.cpp viewer/ui/theme.cpp
   viewer/ui/toolbar.cpp viewer/ui/window_layout.cpp)
 target_link_libraries(mipfold_viewer PUBLIC mipfold_window glm::glm PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})

@@ -11,8 +11,8 @@ namespace {
 
 std::unique_ptr<Devices> shared_devices;
 
-void GLAD_API_PTR on_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum severity, GLsizei /*length*/,
-                             const GLchar* message, const void* /*user*/) {
+void GLAD_API_PTR on_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum severity,
+                             GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
   const bool is_chatter = type == GL_DEBUG_TYPE_PERFORMANCE || type == GL_DEBUG_TYPE_OTHER;
   if (!is_chatter || severity == GL_DEBUG_SEVERITY_HIGH) ADD_FAILURE() << "OpenGL: " << message;
 }
@@ -26,7 +26,8 @@ bool may_decline(const Strategy& strategy, Format format, std::string_view reaso
 
 std::unique_ptr<Devices> open_devices(DeviceOptions options) {
   shared_devices.reset();  // Only one context can be current.
-  auto opened = std::make_unique<Devices>([] { return open_context(Context::Checking::debug); }, std::move(options));
+  auto opened =
+      std::make_unique<Devices>([] { return open_context(Context::Checking::debug); }, std::move(options));
   static_cast<void>(opened->gl());
   glEnable(GL_DEBUG_OUTPUT);
   glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
@@ -35,7 +36,9 @@ std::unique_ptr<Devices> open_devices(DeviceOptions options) {
 }
 
 std::unique_ptr<Devices> open_devices_without_gl() {
-  return std::make_unique<Devices>([]() -> std::unique_ptr<Context> { fail(ErrorCode::unavailable, "left out by the test"); }, DeviceOptions{});
+  return std::make_unique<Devices>(
+      []() -> std::unique_ptr<Context> { fail(ErrorCode::unavailable, "left out by the test"); },
+      DeviceOptions{});
 }
 
 Devices& devices() {
@@ -53,11 +56,13 @@ std::unique_ptr<Job> Variant::job(Source& source, const Task& task) const {
     Limits limits = source.devices().limits(Api::cl, task.format);
     limits.processor = Processor::gpu;
     // Every device has four-channel images, and of this size.
-    if (channel_count(task.format) > 2 && std::max(task.size.width, task.size.height) <= 8192) limits.storage = Storage::images;
+    if (channel_count(task.format) > 2 && std::max(task.size.width, task.size.height) <= 8192)
+      limits.storage = Storage::images;
     return make_job(source, make_plan(choice, task, limits));
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unsupported || !may_decline(choice.strategy(), task.format, error.what()))
-      ADD_FAILURE() << *this << ", " << describe(task) << ", " << to_string(task.format) << ": " << error.what();
+      ADD_FAILURE() << *this << ", " << describe(task) << ", " << to_string(task.format) << ": "
+                    << error.what();
     return nullptr;
   }
 }
@@ -67,7 +72,8 @@ std::vector<Image> Variant::reduce(const Image& image, const Request& request) c
   std::vector<Image> results;
   if (const auto made = job(source, make_task(image.size(), image.format(), request))) {
     made->run();
-    for (int level = 0; level < made->plan().results; ++level) results.push_back(made->read(result_surface(level)));
+    for (int level = 0; level < made->plan().results; ++level)
+      results.push_back(made->read(result_surface(level)));
   }
   return results;
 }
@@ -106,7 +112,8 @@ std::vector<Variant> exact_variants(Api api) {
 
 std::string variant_name(const ::testing::TestParamInfo<Variant>& info) {
   std::string name = ::testing::PrintToString(info.param);
-  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return name;
 }
 

@@ -20,7 +20,8 @@ using ::testing::HasSubstr;
 struct Variant {
   enum class Kernels {
     native,
-    gpu,  ///< The GPU's kernels and images, whatever the device, so that a machine without one tests them too.
+    gpu,  ///< The GPU's kernels and images, whatever the device, so that a machine without one tests them
+          ///< too.
   };
 
   Choice choice;
@@ -44,7 +45,7 @@ std::ostream& operator<<(std::ostream& out, const Variant& variant);
 /// The message of the Error that `body` must throw with this code.
 [[nodiscard]] std::string error_of(ErrorCode code, const std::function<void()>& body);
 
-#define MIPFOLD_FOR_EACH_API(suite, list)                                                   \
+#define MIPFOLD_FOR_EACH_API(suite, list)                                                \
   INSTANTIATE_TEST_SUITE_P(Gl, suite, ::testing::ValuesIn(list(Api::gl)), variant_name); \
   INSTANTIATE_TEST_SUITE_P(Cl, suite, ::testing::ValuesIn(list(Api::cl)), variant_name); \
   INSTANTIATE_TEST_SUITE_P(Cpu, suite, ::testing::ValuesIn(list(Api::cpu)), variant_name)

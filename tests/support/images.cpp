@@ -54,7 +54,8 @@ std::vector<double> samples_of(const Image& image) {
   unpack(format, image.bytes().data(), texels);
   std::vector<double> samples;
   for (const Texel& texel : texels)
-    for (int c = 0; c < channel_count(format); ++c) samples.push_back(is_float(format) ? texel[c] : std::round(texel[c] * scale_of(format, c)));
+    for (int c = 0; c < channel_count(format); ++c)
+      samples.push_back(is_float(format) ? texel[c] : std::round(texel[c] * scale_of(format, c)));
   return samples;
 }
 
@@ -69,5 +70,6 @@ std::optional<std::filesystem::path> corpus() {
 }  // namespace mipfold::testing
 
 void mipfold::PrintTo(const Image& image, std::ostream* out) {
-  *out << to_string(image.size()) << " " << to_string(image.format()) << " " << ::testing::PrintToString(testing::samples_of(image));
+  *out << to_string(image.size()) << " " << to_string(image.format()) << " "
+       << ::testing::PrintToString(testing::samples_of(image));
 }

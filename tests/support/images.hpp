@@ -10,11 +10,12 @@
 namespace mipfold {
 /// For GoogleTest's messages.
 void PrintTo(const Image& image, std::ostream* out);
-}
+}  // namespace mipfold
 
 namespace mipfold::testing {
 
-/// Noise over the format's whole range. Floats span many magnitudes and both signs, and a fifth of the alphas are 0.
+/// Noise over the format's whole range. Floats span many magnitudes and both signs, and a fifth of the alphas
+/// are 0.
 [[nodiscard]] Image random_image(Size size, Format format, unsigned seed);
 
 /// From samples in storage order: codes for integer formats, values for floats.
@@ -22,8 +23,8 @@ namespace mipfold::testing {
 [[nodiscard]] Image flat_image(Size size, Format format, const std::vector<double>& texel);
 [[nodiscard]] std::vector<double> samples_of(const Image& image);
 
-/// The public test files, which live beside the project. Where they are missing it returns nothing, and under CI
-/// fails the test.
+/// The public test files, which live beside the project. Where they are missing it returns nothing, and under
+/// CI fails the test.
 [[nodiscard]] std::optional<std::filesystem::path> corpus();
 
 }  // namespace mipfold::testing

@@ -12,7 +12,8 @@ namespace mipfold::testing {
 
 namespace fs = std::filesystem;
 
-Sandbox::Sandbox() : folder_(fs::temp_directory_path() / fmt::format("mipfold-test-{:08x}", std::random_device()())) {
+Sandbox::Sandbox()
+    : folder_(fs::temp_directory_path() / fmt::format("mipfold-test-{:08x}", std::random_device()())) {
   fs::create_directories(folder_);
 }
 
@@ -25,9 +26,11 @@ Sandbox::Outcome Sandbox::run(const std::string& command) const {
   // Through the environment, so that no path needs quoting.
   setenv("SANDBOX", folder_.c_str(), 1);
   setenv("PROGRAMS", fs::read_symlink("/proc/self/exe").parent_path().c_str(), 1);
-  const std::string script = R"(cd "$SANDBOX" && export PATH="$PROGRAMS:$PATH" XDG_CONFIG_HOME="$SANDBOX" && ({}) >.out 2>.err)";
+  const std::string script =
+      R"(cd "$SANDBOX" && export PATH="$PROGRAMS:$PATH" XDG_CONFIG_HOME="$SANDBOX" && ({}) >.out 2>.err)";
   const int status = std::system(fmt::format(fmt::runtime(script), command).c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, io::read_file(folder_ / ".out"), io::read_file(folder_ / ".err")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, io::read_file(folder_ / ".out"),
+          io::read_file(folder_ / ".err")};
 }
 
 }  // namespace mipfold::testing

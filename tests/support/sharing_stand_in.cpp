@@ -68,7 +68,8 @@ void watch_gl() {
   glad_glImportMemoryFdEXT = [](GLuint, GLuint64, GLenum, GLint descriptor) {
     require(close(descriptor) == 0, "GL was given a descriptor that is not open");
   };
-  glad_glTextureStorageMem2DEXT = [](GLuint texture, GLsizei levels, GLenum format, GLsizei width, GLsizei height, GLuint, GLuint64) {
+  glad_glTextureStorageMem2DEXT = [](GLuint texture, GLsizei levels, GLenum format, GLsizei width,
+                                     GLsizei height, GLuint, GLuint64) {
     glTextureStorage2D(texture, levels, format, width, height);
     state->imported.push_back({texture, {width, height}});
   };
@@ -82,9 +83,12 @@ cl_mem make_image(cl_context context, const gl::Region& region, cl_int* error) {
   shape.image_height = region.size.height;
   cl_mem image = clCreateImage(context, CL_MEM_READ_WRITE, &format, &shape, nullptr, error);
   state->images[image] = {region};
-  clSetMemObjectDestructorCallback(image, [](cl_mem gone, void*) {
-    if (state) state->images.erase(gone);
-  }, nullptr);
+  clSetMemObjectDestructorCallback(
+      image,
+      [](cl_mem gone, void*) {
+        if (state) state->images.erase(gone);
+      },
+      nullptr);
   return image;
 }
 
@@ -92,24 +96,31 @@ void move_pixels(cl_command_queue queue, cl_mem image, const gl::Region& region,
   if (state->behaviour == SharingStandIn::Behaviour::loses_pixels) return;
   const auto [width, height] = region.size;
   const std::array<std::size_t, 3> origin{};
-  const std::array<std::size_t, 3> extent{static_cast<std::size_t>(width), static_cast<std::size_t>(height), 1};
+  const std::array<std::size_t, 3> extent{static_cast<std::size_t>(width), static_cast<std::size_t>(height),
+                                          1};
   std::vector<std::uint32_t> pixels(area(region.size));
   const std::vector<std::uint32_t> spoiled(pixels.size(), 0xdeadbeef);
   if (to_opencl)
-    state->read(region.texture, 0, 0, 0, 0, width, height, 1, GL_RGBA, GL_UNSIGNED_BYTE, width * height * 4, pixels.data());
+    state->read(region.texture, 0, 0, 0, 0, width, height, 1, GL_RGBA, GL_UNSIGNED_BYTE, width * height * 4,
+                pixels.data());
   else
-    clEnqueueReadImage(queue, image, CL_TRUE, origin.data(), extent.data(), 0, 0, pixels.data(), 0, nullptr, nullptr);
-  state->write(region.texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, (to_opencl ? spoiled : pixels).data());
-  clEnqueueWriteImage(queue, image, CL_TRUE, origin.data(), extent.data(), 0, 0, (to_opencl ? pixels : spoiled).data(), 0, nullptr, nullptr);
+    clEnqueueReadImage(queue, image, CL_TRUE, origin.data(), extent.data(), 0, 0, pixels.data(), 0, nullptr,
+                       nullptr);
+  state->write(region.texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+               (to_opencl ? spoiled : pixels).data());
+  clEnqueueWriteImage(queue, image, CL_TRUE, origin.data(), extent.data(), 0, 0,
+                      (to_opencl ? pixels : spoiled).data(), 0, nullptr, nullptr);
 }
 
 template <bool Acquires>
-cl_int hand_over(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint /*waits*/, const cl_event* /*list*/, cl_event* /*event*/) {
+cl_int hand_over(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint /*waits*/,
+                 const cl_event* /*list*/, cl_event* /*event*/) {
   require(!Acquires || state->gl_is_finished, "acquired before GL had finished");
   for (cl_mem image : std::span(images, count)) {
     const auto found = state->images.find(image);
     if (found == state->images.end()) return CL_INVALID_GL_OBJECT;
-    require(std::exchange(found->second.is_acquired, Acquires) != Acquires, Acquires ? "acquired twice" : "released what was not acquired");
+    require(std::exchange(found->second.is_acquired, Acquires) != Acquires,
+            Acquires ? "acquired twice" : "released what was not acquired");
     move_pixels(queue, image, found->second.region, Acquires);
   }
   state->acquisitions += Acquires ? 1 : 0;
@@ -137,8 +148,10 @@ int SharingStandIn::acquisitions() { return state->acquisitions; }
 
 extern "C" {
 
-cl_context clCreateContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* devices,
-                           void (*notify)(const char*, const void*, size_t, void*), void* user, cl_int* error) {
+cl_context clCreateContext(const cl_context_properties* properties, cl_uint count,
+                           const cl_device_id* devices,
+                           void (*notify)(const char*, const void*, size_t, void*), void* user,
+                           cl_int* error) {
   std::vector<cl_context_properties> kept;
   for (; *properties != 0; properties += 2)
     if (*properties == CL_CONTEXT_PLATFORM) kept.insert(kept.end(), properties, properties + 2);
@@ -146,17 +159,20 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint coun
   return REAL(clCreateContext)(kept.data(), count, devices, notify, user, error);
 }
 
-cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags /*flags*/, cl_GLenum /*target*/, cl_GLint level, cl_GLuint texture, cl_int* error) {
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags /*flags*/, cl_GLenum /*target*/, cl_GLint level,
+                             cl_GLuint texture, cl_int* error) {
   gl::Region region{texture, {}, level};
   glGetTextureLevelParameteriv(texture, level, GL_TEXTURE_WIDTH, &region.size.width);
   glGetTextureLevelParameteriv(texture, level, GL_TEXTURE_HEIGHT, &region.size.height);
   return make_image(context, region, error);
 }
 
-cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties, cl_mem_flags /*flags*/,
-                                   const cl_image_format* /*format*/, const cl_image_desc* shape, void* /*host*/, cl_int* error) {
-  require(properties[0] == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR && close(static_cast<int>(properties[1])) == 0,
-          "OpenCL was given a descriptor that is not open");
+cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties,
+                                   cl_mem_flags /*flags*/, const cl_image_format* /*format*/,
+                                   const cl_image_desc* shape, void* /*host*/, cl_int* error) {
+  require(
+      properties[0] == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR && close(static_cast<int>(properties[1])) == 0,
+      "OpenCL was given a descriptor that is not open");
   const Size size{static_cast<int>(shape->image_width), static_cast<int>(shape->image_height)};
   const auto found = std::ranges::find(state->imported, size, &gl::Region::size);
   if (found == state->imported.end()) return *error = CL_INVALID_PROPERTY, nullptr;
@@ -165,17 +181,21 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* 
   return image;
 }
 
-cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint waits, const cl_event* list, cl_event* event) {
+cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint waits,
+                                 const cl_event* list, cl_event* event) {
   return hand_over<true>(queue, count, images, waits, list, event);
 }
 
-cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint waits, const cl_event* list, cl_event* event) {
+cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint waits,
+                                 const cl_event* list, cl_event* event) {
   return hand_over<false>(queue, count, images, waits, list, event);
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-  if (name == std::string_view("clEnqueueAcquireExternalMemObjectsKHR")) return reinterpret_cast<void*>(hand_over<true>);
-  if (name == std::string_view("clEnqueueReleaseExternalMemObjectsKHR")) return reinterpret_cast<void*>(hand_over<false>);
+  if (name == std::string_view("clEnqueueAcquireExternalMemObjectsKHR"))
+    return reinterpret_cast<void*>(hand_over<true>);
+  if (name == std::string_view("clEnqueueReleaseExternalMemObjectsKHR"))
+    return reinterpret_cast<void*>(hand_over<false>);
   return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);
 }
 
@@ -190,10 +210,12 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void*
   return REAL(clSetKernelArg)(kernel, index, bytes, value);
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* global,
-                              const size_t* local, cl_uint waits, const cl_event* list, cl_event* event) {
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
+                              const cl_event* list, cl_event* event) {
   for (const auto& [index, image] : state->arguments[kernel])
-    require(!state->images.contains(image) || state->images[image].is_acquired, "a kernel used a texture that GL holds");
+    require(!state->images.contains(image) || state->images[image].is_acquired,
+            "a kernel used a texture that GL holds");
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, waits, list, event);
 }
 
@@ -201,7 +223,6 @@ cl_int clFinish(cl_command_queue queue) {
   if (state) state->release_is_pending = false;
   return REAL(clFinish)(queue);
 }
-
 }
 
 }  // namespace mipfold::testing

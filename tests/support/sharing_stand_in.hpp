@@ -5,10 +5,12 @@
 
 namespace mipfold::testing {
 
-/// While one lives, any OpenCL device seems to share GL's textures and to import external memory. It copies the
-/// pixels at each hand-over, spoils the side that does not hold them, and records every breach of the rules.
+/// While one lives, any OpenCL device seems to share GL's textures and to import external memory. It copies
+/// the pixels at each hand-over, spoils the side that does not hold them, and records every breach of the
+/// rules.
 ///
-/// It works by defining OpenCL's entry points in the test program, so the code under test is the code that ships.
+/// It works by defining OpenCL's entry points in the test program, so the code under test is the code that
+/// ships.
 class SharingStandIn {
  public:
   enum class Behaviour {

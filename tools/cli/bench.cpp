@@ -11,7 +11,8 @@
 namespace mipfold::cli {
 namespace {
 
-Run measure(const std::string& name, std::span<const Choice> choices, Devices& devices, CacheFlush& flush, const Options& options) {
+Run measure(const std::string& name, std::span<const Choice> choices, Devices& devices, CacheFlush& flush,
+            const Options& options) {
   Source source(devices, load(name, options));
   Comparison comparison(source, task_for(name, source.image(), options), flush, options.measure);
   fmt::print(stderr, "Verifying and timing {}...\n", name);
@@ -23,7 +24,8 @@ Run measure(const std::string& name, std::span<const Choice> choices, Devices& d
 }  // namespace
 
 Exit bench(const Options& options) {
-  const auto images = io::expand_folders(options.images.empty() ? std::vector<std::string>{"pattern:noise:2048x2048"} : options.images);
+  const auto images = io::expand_folders(
+      options.images.empty() ? std::vector<std::string>{"pattern:noise:2048x2048"} : options.images);
   check_not_input(options.json, images);
   std::vector<Choice> choices = options.strategies;
   if (choices.empty())
@@ -39,7 +41,8 @@ Exit bench(const Options& options) {
       const Run& run = runs.emplace_back(measure(name, choices, devices, flush, options));
       fmt::print("{}\n", table_text(run, devices_of(devices, runs)));
       std::fflush(stdout);
-      if (std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0) status = std::max(status, Exit::failed);
+      if (std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0)
+        status = std::max(status, Exit::failed);
     } catch (const Error& error) {
       status = std::max(status, report(error));
     }

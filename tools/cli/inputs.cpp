@@ -28,10 +28,13 @@ Exit report(const Error& error) {
 Image load(const std::string& name, const Options& options) {
   Image image = io::open_image(name);
   if (options.format && options.format != image.format())
-    image = convert(image.view(), *options.format, conversion_for(image.format(), *options.format, options.rules));
+    image = convert(image.view(), *options.format,
+                    conversion_for(image.format(), *options.format, options.rules));
   if (options.rules.non_finite == NonFinite::keep && has_non_finite(image.view()))
-    warn(fmt::format("warning: {} holds NaN or infinity, which reaches the texels that cover it; "
-                     "--non-finite zero removes it", name));
+    warn(
+        fmt::format("warning: {} holds NaN or infinity, which reaches the texels that cover it; "
+                    "--non-finite zero removes it",
+                    name));
   if (options.rules.coverage && !alpha_channel(image.format()))
     warn(fmt::format("warning: {} has no alpha, so --coverage changes nothing", name));
   return image;
@@ -49,7 +52,8 @@ DeviceOptions tuned(DeviceOptions options) {
   try {
     options.tuning = Tuning::load(Tuning::default_path());
   } catch (const Error& error) {
-    warn(fmt::format("warning: ignoring the tuning file, which `mipfold tune` writes anew: {}", error.what()));
+    warn(
+        fmt::format("warning: ignoring the tuning file, which `mipfold tune` writes anew: {}", error.what()));
   }
   return options;
 }
@@ -57,7 +61,8 @@ DeviceOptions tuned(DeviceOptions options) {
 void start_opencl(Devices& devices, std::span<const Choice> choices) {
   if (devices.options().transport || !devices.options().cl_device.empty())
     devices.opencl();
-  else if (std::ranges::any_of(choices, [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
+  else if (std::ranges::any_of(choices,
+                               [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
     devices.try_opencl();
 }
 

@@ -19,11 +19,14 @@ Exit doctor(const Options& options) {
 }
 
 Exit list(const Options& /*options*/) {
-  fmt::print("Strategies, as -s NAME or -s NAME:knob=value,knob=value. A knob's first value is its default.\n");
+  fmt::print(
+      "Strategies, as -s NAME or -s NAME:knob=value,knob=value. A knob's first value is its default.\n");
   for (const Strategy& strategy : strategies()) {
-    fmt::print("  {:14} {}{}\n", strategy.name, strategy.summary, strategy.accuracy == Strategy::Accuracy::exact ? "" : " (not exact)");
+    fmt::print("  {:14} {}{}\n", strategy.name, strategy.summary,
+               strategy.accuracy == Strategy::Accuracy::exact ? "" : " (not exact)");
     for (const Knob& knob : strategy.knobs)
-      fmt::print("      {:22} {}\n", fmt::format("{}={}", knob.name, fmt::join(knob.values, "|")), knob.summary);
+      fmt::print("      {:22} {}\n", fmt::format("{}={}", knob.name, fmt::join(knob.values, "|")),
+                 knob.summary);
   }
   fmt::print("\nPatterns, as pattern:NAME:WxH.\n");
   for (const Pattern& pattern : patterns()) fmt::print("  {:14} {}\n", pattern.name, pattern.summary);

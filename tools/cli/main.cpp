@@ -8,8 +8,8 @@ namespace mipfold::cli {
 namespace {
 
 template <class Value>
-void add_named(CLI::App& command, const std::string& flag, Value& value, std::vector<std::pair<std::string, Value>> names,
-               const std::string& help) {
+void add_named(CLI::App& command, const std::string& flag, Value& value,
+               std::vector<std::pair<std::string, Value>> names, const std::string& help) {
   std::string all;
   for (const auto& name : names) all += (all.empty() ? "" : "|") + name.first;
   const auto set = [&value, names, flag, all](const std::string& text) {
@@ -23,58 +23,91 @@ void add_named(CLI::App& command, const std::string& flag, Value& value, std::ve
 void add_target(CLI::App& command, Options& options) {
   const auto set = [&options](Target target) {
     if (options.target) fail(ErrorCode::bad_request, "give only one of --to, --fit, --by and --mips");
-    static_cast<void>(footprints({largest_side, largest_side}, target));  // Refuses what no image could satisfy.
+    static_cast<void>(
+        footprints({largest_side, largest_side}, target));  // Refuses what no image could satisfy.
     options.target = target;
   };
-  command.add_option_function<std::string>("--to", [set](const std::string& text) { set(To{parse_size(text)}); }, "Reduce to this size")->type_name("WxH");
-  command.add_option_function<int>("--fit", [set](int side) { set(Fit{side}); }, "Make the longer side N")->type_name("N");
-  command.add_option_function<int>("--by", [set](int factor) { set(By{factor}); }, "Average blocks of N×N")->type_name("N");
-  command.add_flag_callback("--mips", [set] { set(Mips{}); }, "Make every mip level");
+  command
+      .add_option_function<std::string>(
+          "--to", [set](const std::string& text) { set(To{parse_size(text)}); }, "Reduce to this size")
+      ->type_name("WxH");
+  command
+      .add_option_function<int>(
+          "--fit", [set](int side) { set(Fit{side}); }, "Make the longer side N")
+      ->type_name("N");
+  command
+      .add_option_function<int>(
+          "--by", [set](int factor) { set(By{factor}); }, "Average blocks of N×N")
+      ->type_name("N");
+  command.add_flag_callback(
+      "--mips", [set] { set(Mips{}); }, "Make every mip level");
 }
 
 void add_rules(CLI::App& command, Options& options) {
   Rules& rules = options.rules;
-  add_named(command, "--color", rules.color, {{"auto", Color::automatic}, {"srgb", Color::srgb}, {"linear", Color::linear}},
+  add_named(command, "--color", rules.color,
+            {{"auto", Color::automatic}, {"srgb", Color::srgb}, {"linear", Color::linear}},
             "Whether to decode sRGB, or average the numbers as stored");
   add_named(command, "--alpha", rules.alpha,
-            {{"auto", Alpha::automatic}, {"straight", Alpha::straight}, {"premultiplied", Alpha::premultiplied}, {"independent", Alpha::independent}},
+            {{"auto", Alpha::automatic},
+             {"straight", Alpha::straight},
+             {"premultiplied", Alpha::premultiplied},
+             {"independent", Alpha::independent}},
             "Straight alpha weights the colour");
-  add_named(command, "--op", rules.op, {{"mean", Op::mean}, {"min", Op::min}, {"max", Op::max}, {"normal", Op::normal}},
+  add_named(command, "--op", rules.op,
+            {{"mean", Op::mean}, {"min", Op::min}, {"max", Op::max}, {"normal", Op::normal}},
             "What to take of each footprint");
   add_named(command, "--non-finite", rules.non_finite, {{"keep", NonFinite::keep}, {"zero", NonFinite::zero}},
             "What to do with NaN and infinity");
-  command.add_option("--coverage", rules.coverage, "Keep the share of texels whose alpha is at least T, from 0 to 1")->type_name("T");
-  command.add_option_function<std::string>("--format", [&options](const std::string& name) { options.format = parse_format(name); },
-                                           "Convert to this texture format first; see `mipfold list`")->type_name("FORMAT");
+  command
+      .add_option("--coverage", rules.coverage,
+                  "Keep the share of texels whose alpha is at least T, from 0 to 1")
+      ->type_name("T");
+  command
+      .add_option_function<std::string>(
+          "--format", [&options](const std::string& name) { options.format = parse_format(name); },
+          "Convert to this texture format first; see `mipfold list`")
+      ->type_name("FORMAT");
 }
 
 void add_devices(CLI::App& command, Options& options) {
   std::vector<std::pair<std::string, std::optional<TransportKind>>> transports{{"auto", std::nullopt}};
   for (const TransportKind kind : transport_kinds) transports.emplace_back(to_string(kind), kind);
   add_named(command, "--transport", options.devices.transport, transports, "How textures reach OpenCL");
-  command.add_option("--cl-device", options.devices.cl_device, "A number from `mipfold doctor`, or part of a name")->type_name("DEVICE");
+  command
+      .add_option("--cl-device", options.devices.cl_device,
+                  "A number from `mipfold doctor`, or part of a name")
+      ->type_name("DEVICE");
 }
 
 // What view, reduce and bench all take. Returns the option for the images.
 CLI::Option* add_work(CLI::App& command, Options& options, const std::string& strategy_help) {
-  CLI::Option* images = command.add_option("IMAGE", options.images, "A file, a folder, or pattern:NAME:WxH")->type_name("");
+  CLI::Option* images =
+      command.add_option("IMAGE", options.images, "A file, a folder, or pattern:NAME:WxH")->type_name("");
   add_target(command, options);
   const auto add_strategies = [&options](const std::vector<std::string>& names) {
     for (const std::string& name : names) options.strategies.push_back(Choice::parse(name));
   };
-  command.add_option_function<std::vector<std::string>>("-s,--strategy", add_strategies, strategy_help)->allow_extra_args(false)->type_name("STRATEGY");
+  command.add_option_function<std::vector<std::string>>("-s,--strategy", add_strategies, strategy_help)
+      ->allow_extra_args(false)
+      ->type_name("STRATEGY");
   add_rules(command, options);
   add_devices(command, options);
   return images;
 }
 
 void add_budget(CLI::App& command, Options& options) {
-  command.add_option("--budget", options.measure.budget_seconds, "Skip a strategy whose one run would take longer (default 2)")
-      ->check(CLI::PositiveNumber.description(""))->type_name("SECONDS");
+  command
+      .add_option("--budget", options.measure.budget_seconds,
+                  "Skip a strategy whose one run would take longer (default 2)")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("SECONDS");
 }
 
 Exit run(int argc, char** argv) {
-  CLI::App app("Shrinks textures exactly, and compares the ways of doing it. With no command it opens the viewer.", "mipfold");
+  CLI::App app(
+      "Shrinks textures exactly, and compares the ways of doing it. With no command it opens the viewer.",
+      "mipfold");
   app.set_version_flag("--version", "mipfold " MIPFOLD_VERSION);
   app.require_subcommand(0, 1);
   app.footer(
@@ -85,28 +118,39 @@ Exit run(int argc, char** argv) {
 
   Options options;
   Exit (*chosen)(const Options&) = view;
-  const auto add_command = [&](const char* name, Exit (*action)(const Options&), const char* help) -> CLI::App& {
+  const auto add_command = [&](const char* name, Exit (*action)(const Options&),
+                               const char* help) -> CLI::App& {
     return *app.add_subcommand(name, help)->footer("")->callback([&chosen, action] { chosen = action; });
   };
 
   CLI::App& viewer = add_command("view", view, "Compare two strategies in a window, with timings and errors");
   add_work(viewer, options, "A, and then B (default frag.chain and frag.box)");
   add_budget(viewer, options);
-  viewer.add_option("--screenshot", options.screenshot, "Wait for timings, save the view and exit")->type_name("FILE.png");
+  viewer.add_option("--screenshot", options.screenshot, "Wait for timings, save the view and exit")
+      ->type_name("FILE.png");
 
   CLI::App& reducer = add_command("reduce", reduce, "Reduce images and write them as PNG");
   add_work(reducer, options, "See `mipfold list` (default auto)")->required();
-  reducer.add_option("-o,--output", options.output, "A .png file, an existing folder, or a name with {name} or {level} in it")->required()->type_name("OUT");
+  reducer
+      .add_option("-o,--output", options.output,
+                  "A .png file, an existing folder, or a name with {name} or {level} in it")
+      ->required()
+      ->type_name("OUT");
 
   CLI::App& bencher = add_command("bench", bench, "Verify and time strategies");
   add_work(bencher, options, "Any number of times (default every strategy)");
   add_budget(bencher, options);
-  bencher.add_flag_callback("--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; }, "Do not flush the cache between samples");
+  bencher.add_flag_callback(
+      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
+      "Do not flush the cache between samples");
   bencher.add_option("--json", options.json, "Also write the results here")->type_name("FILE");
 
   add_command("doctor", doctor, "Say which devices and transports work, and why the others do not")
-      .add_option("--json", options.json, "Also write the findings here")->type_name("FILE");
-  add_devices(add_command("tune", tune, "Find the fused strategies' best shapes on this device, for `auto` to use"), options);
+      .add_option("--json", options.json, "Also write the findings here")
+      ->type_name("FILE");
+  add_devices(
+      add_command("tune", tune, "Find the fused strategies' best shapes on this device, for `auto` to use"),
+      options);
   add_command("list", list, "List the strategies, patterns and formats");
 
   try {

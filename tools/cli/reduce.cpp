@@ -28,17 +28,21 @@ class OutputNames {
     else if (pattern_.ends_with('/'))
       fail(ErrorCode::bad_file, "cannot write into {}: there is no such folder", pattern_);
     if (io::extension_of(pattern_) != ".png")
-      fail(ErrorCode::bad_request, "cannot write {}: OUT must be a .png file or an existing folder", pattern_);
+      fail(ErrorCode::bad_request, "cannot write {}: OUT must be a .png file or an existing folder",
+           pattern_);
     if (is_chain && pattern_.find("{level}") == std::string::npos)
-      fail(ErrorCode::bad_request, "--mips writes a PNG for each level, so {} needs {{level}} in its name", pattern_);
+      fail(ErrorCode::bad_request, "--mips writes a PNG for each level, so {} needs {{level}} in its name",
+           pattern_);
   }
 
   [[nodiscard]] fs::path path(const std::string& input, int level) const {
-    const std::map<std::string_view, std::string> fields{{"{name}", stem_of(input)}, {"{level}", std::to_string(level)}};
+    const std::map<std::string_view, std::string> fields{{"{name}", stem_of(input)},
+                                                         {"{level}", std::to_string(level)}};
     // One pass, so that braces in an input's own name stay as they are.
     std::string name;
     for (std::string_view rest = pattern_; !rest.empty();) {
-      const auto field = std::ranges::find_if(fields, [&](const auto& entry) { return rest.starts_with(entry.first); });
+      const auto field =
+          std::ranges::find_if(fields, [&](const auto& entry) { return rest.starts_with(entry.first); });
       name += field != fields.end() ? std::string_view(field->second) : rest.substr(0, 1);
       rest.remove_prefix(field != fields.end() ? field->first.size() : 1);
     }
@@ -57,7 +61,8 @@ void check_outputs(const OutputNames& names, std::span<const std::string> inputs
       const fs::path path = names.path(input, level);
       check_not_input(path, inputs);
       if (const auto [owner, is_new] = owners.emplace(path, input); !is_new)
-        fail(ErrorCode::bad_request, "{} and {} would both be written to {}", owner->second, input, path.string());
+        fail(ErrorCode::bad_request, "{} and {} would both be written to {}", owner->second, input,
+             path.string());
     }
   }
 }
@@ -66,10 +71,13 @@ void save(const fs::path& path, const Image& image, const Rules& rules) {
   const Format format = io::png_format(image.format());
   if (format == image.format()) return io::write_png(path, image.view());
   const bool is_colour = rules.color == Color::automatic && rules.op != Op::normal;
-  io::write_png(path, convert(image.view(), format, is_colour ? Conversion::keep_light : Conversion::keep_numbers).view());
+  io::write_png(
+      path,
+      convert(image.view(), format, is_colour ? Conversion::keep_light : Conversion::keep_numbers).view());
 }
 
-void reduce_one(const std::string& input, const OutputNames& names, const Choice& choice, Devices& devices, const Options& options) {
+void reduce_one(const std::string& input, const OutputNames& names, const Choice& choice, Devices& devices,
+                const Options& options) {
   Source source(devices, load(input, options));
   const Task task = task_for(input, source.image(), options);
   if (is_float(task.format))
@@ -81,31 +89,37 @@ void reduce_one(const std::string& input, const OutputNames& names, const Choice
       const auto [used, job] = prepare(source, task, choice);
       job->run();
       for (int level = 0; level < job->plan().results; ++level)
-        save(names.path(input, task.is_chain() ? level + 1 : 0), job->read(result_surface(level)), options.rules);
+        save(names.path(input, task.is_chain() ? level + 1 : 0), job->read(result_surface(level)),
+             options.rules);
       const Api api = used.strategy().api;
       how = fmt::format("{} on {}", used.name(), devices.info(api).name);
       if (api == Api::cl) how += fmt::format(" over {}", to_string(devices.transport_kind()));
     } catch (const Error& error) {
       if (error.code() == ErrorCode::bad_file) throw;
-      fail(error.code(), "{}: {} is {}: {}", input, choice.name(), error.code() == ErrorCode::device ? "failing" : "unsupported", error.what());
+      fail(error.code(), "{}: {} is {}: {}", input, choice.name(),
+           error.code() == ErrorCode::device ? "failing" : "unsupported", error.what());
     }
   }
   if (task.is_chain()) save(names.path(input, 0), source.image(), options.rules);
-  fmt::print(stderr, "{}{}: {}, {}\n", names.path(input, 0).string(), task.is_chain() ? " and on" : "", describe(task), how);
+  fmt::print(stderr, "{}{}: {}, {}\n", names.path(input, 0).string(), task.is_chain() ? " and on" : "",
+             describe(task), how);
 }
 
 }  // namespace
 
 Exit reduce(const Options& options) {
-  if (!options.target) fail(ErrorCode::bad_request, "reduce needs a target: --to WxH, --fit N, --by N or --mips");
-  if (options.strategies.size() > 1) fail(ErrorCode::bad_request, "reduce takes one strategy, not {}", options.strategies.size());
+  if (!options.target)
+    fail(ErrorCode::bad_request, "reduce needs a target: --to WxH, --fit N, --by N or --mips");
+  if (options.strategies.size() > 1)
+    fail(ErrorCode::bad_request, "reduce takes one strategy, not {}", options.strategies.size());
   const Choice choice = options.strategies.empty() ? Choice::parse("auto") : options.strategies.front();
   const bool is_chain = std::holds_alternative<Mips>(*options.target);
   const auto inputs = io::expand_folders(options.images);
   const OutputNames names(options.output, is_chain);
   check_outputs(names, inputs, is_chain);
 
-  const bool needs_gl = choice.strategy().is_auto() || choice.strategy().api != Api::cpu || options.devices.transport;
+  const bool needs_gl =
+      choice.strategy().is_auto() || choice.strategy().api != Api::cpu || options.devices.transport;
   Devices devices(
       [&] {
         if (!needs_gl) fail(ErrorCode::unavailable, "{} does not use it", choice.name());

@@ -22,9 +22,11 @@ Exit tune(const Options& options) {
 
   Devices devices([] { return open_context(); }, options.devices);
   start_opencl(devices, {});
-  const auto winners = find_winners(devices, [](const std::string& line) { fmt::print(stderr, "{}\n", line); });
-  fmt::print("The winners, in the order that `auto` now tries them, with their {} time for 2048x2048 to 64x64:\n",
-             devices.has_gl() ? "frame" : "device");
+  const auto winners =
+      find_winners(devices, [](const std::string& line) { fmt::print(stderr, "{}\n", line); });
+  fmt::print(
+      "The winners, in the order that `auto` now tries them, with their {} time for 2048x2048 to 64x64:\n",
+      devices.has_gl() ? "frame" : "device");
   for (const Tuning::Winner& winner : winners) {
     const bool is_opencl = winner.choice.strategy().api == Api::cl;
     fmt::print("  {:>9}  {} on {}{}{}\n", format_time(winner.frame_us), winner.choice.name(), winner.device,

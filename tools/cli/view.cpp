@@ -9,7 +9,8 @@ namespace {
 
 viewer::View first_view(const Options& options) {
   const auto& chosen = options.strategies;
-  if (chosen.size() > viewer::side_count) fail(ErrorCode::bad_request, "view compares two strategies, not {}", chosen.size());
+  if (chosen.size() > viewer::side_count)
+    fail(ErrorCode::bad_request, "view compares two strategies, not {}", chosen.size());
   const Choice chain = Choice::parse("frag.chain");
   const Choice a = chosen.empty() ? chain : chosen[0];
   const Choice b = chosen.size() > 1 ? chosen[1] : a == chain ? Choice::parse("frag.box") : chain;
@@ -27,7 +28,8 @@ std::string unused_name() {
 
 Exit view(const Options& options) {
   const viewer::View view = first_view(options);
-  const auto images = io::expand_folders(options.images.empty() ? std::vector<std::string>{"pattern:card:2048x2048"} : options.images);
+  const auto images = io::expand_folders(
+      options.images.empty() ? std::vector<std::string>{"pattern:card:2048x2048"} : options.images);
   if (!options.screenshot.empty() && io::extension_of(options.screenshot) != ".png")
     fail(ErrorCode::bad_request, "cannot write {}: a screenshot must be a .png file", options.screenshot);
   check_not_input(options.screenshot, images);
@@ -42,13 +44,20 @@ Exit view(const Options& options) {
       tuned(options.devices));
   static_cast<void>(devices.gl());
   start_opencl(devices, viewer::Session::listed(view));
-  viewer::Session session(devices, {images, [&](const std::string& name) { return load(name, options); }, options.rules, options.measure}, view);
+  viewer::Session session(
+      devices,
+      {images, [&](const std::string& name) { return load(name, options); }, options.rules, options.measure},
+      view);
   if (window != nullptr && options.screenshot.empty()) {
     viewer::show(*window, session, view);
     return Exit::done;
   }
 
-  fmt::print(stderr, "{}Verifying and timing {}...\n", options.screenshot.empty() ? "There is no display, so the comparison becomes a table and a picture.\n" : "", images.front());
+  fmt::print(stderr, "{}Verifying and timing {}...\n",
+             options.screenshot.empty()
+                 ? "There is no display, so the comparison becomes a table and a picture.\n"
+                 : "",
+             images.front());
   const Image picture = viewer::screenshot(window, session, view);
   const Run run = session.run();
   fmt::print("{}\n{}", table_text(run, session.devices()), devices_text(session.devices()));
@@ -56,7 +65,8 @@ Exit view(const Options& options) {
   const std::string path = options.screenshot.empty() ? unused_name() : options.screenshot;
   io::write_png(path, picture.view());
   fmt::print(stderr, "Saved {}\n", path);
-  return std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0 ? Exit::failed : Exit::done;
+  return std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0 ? Exit::failed
+                                                                                       : Exit::done;
 }
 
 }  // namespace mipfold::cli

@@ -19,7 +19,8 @@ struct Peer {
 };
 
 void with_opencv(const Image& source, Image& target) {
-  const cv::Mat from(source.size().height, source.size().width, CV_8UC4, const_cast<std::byte*>(source.bytes().data()));
+  const cv::Mat from(source.size().height, source.size().width, CV_8UC4,
+                     const_cast<std::byte*>(source.bytes().data()));
   cv::Mat to(target.size().height, target.size().width, CV_8UC4, target.bytes().data());
   cv::resize(from, to, to.size(), 0, 0, cv::INTER_AREA);
 }
@@ -32,10 +33,10 @@ void with_stb(const Image& source, Image& target) {
   parallel_for(thread_count(), [&](int band) {
     const int top = to.height * band / thread_count();
     const int rows = to.height * (band + 1) / thread_count() - top;
-    stbir_resize_subpixel(source.bytes().data(), from.width, from.height, 0, target.row(top), to.width, rows, 0,
-                          STBIR_TYPE_UINT8, 4, 3, 0, STBIR_EDGE_CLAMP, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX, STBIR_FILTER_BOX,
-                          STBIR_COLORSPACE_SRGB, nullptr, ratio(to.width, from.width), ratio(to.height, from.height), 0,
-                          static_cast<float>(top));
+    stbir_resize_subpixel(source.bytes().data(), from.width, from.height, 0, target.row(top), to.width, rows,
+                          0, STBIR_TYPE_UINT8, 4, 3, 0, STBIR_EDGE_CLAMP, STBIR_EDGE_CLAMP, STBIR_FILTER_BOX,
+                          STBIR_FILTER_BOX, STBIR_COLORSPACE_SRGB, nullptr, ratio(to.width, from.width),
+                          ratio(to.height, from.height), 0, static_cast<float>(top));
   });
 }
 
@@ -43,10 +44,12 @@ void race(Devices& devices, CacheFlush& flush, Size from, Size to, const Peer& p
   Source source(devices, make_pattern("noise", from));
   const Task task = make_task(from, srgba8, {To{to}, peer.rules});
   Comparison comparison(source, task, flush);
-  const std::array ours{&comparison.add(Choice::parse("cpu.simd")), &comparison.add(Choice::parse("cl.fused"))};
+  const std::array ours{&comparison.add(Choice::parse("cpu.simd")),
+                        &comparison.add(Choice::parse("cl.fused"))};
   Image theirs(to, srgba8);
   peer.resize(source.image(), theirs);
-  const double error = reference::compare(theirs.view(), reference::answer(source.image().view(), task).front()).error;
+  const double error =
+      reference::compare(theirs.view(), reference::answer(source.image().view(), task).front()).error;
 
   std::vector<double> samples;
   for (int round = 0; round < 31; ++round) {
@@ -58,20 +61,26 @@ void race(Devices& devices, CacheFlush& flush, Size from, Size to, const Peer& p
 
   const Timing timing = summarise(samples);
   const auto print = [](std::string_view name, const Timing& time, double worst, const std::string& more) {
-    fmt::print("  {:28} {:>9} ±{:2.0f}%  {:>12}  {}\n", name, format_time(time.median), 100 * time.noise, format_error(worst, srgba8), more);
+    fmt::print("  {:28} {:>9} ±{:2.0f}%  {:>12}  {}\n", name, format_time(time.median), 100 * time.noise,
+               format_error(worst, srgba8), more);
   };
-  fmt::print("{}, {}\n", describe(task), task.filter.transfer == Transfer::srgb ? "sRGB with straight alpha" : "linear, independent channels");
+  fmt::print(
+      "{}, {}\n", describe(task),
+      task.filter.transfer == Transfer::srgb ? "sRGB with straight alpha" : "linear, independent channels");
   print(peer.name, timing, error, "");
   for (const Result& result : comparison.results()) {
     if (result.device_us && result.distance)
-      print(result.label(), *result.device_us, result.distance->error, fmt::format("{:.1f}× as fast", timing.median / result.device_us->median));
+      print(result.label(), *result.device_us, result.distance->error,
+            fmt::format("{:.1f}× as fast", timing.median / result.device_us->median));
     else
       fmt::print("  {:28} {}: {}\n", result.label(), to_string(result.status), result.reason);
   }
 }
 
 void run() {
-  Devices devices([]() -> std::unique_ptr<Context> { fail(ErrorCode::unavailable, "this benchmark does without it"); }, {});
+  Devices devices(
+      []() -> std::unique_ptr<Context> { fail(ErrorCode::unavailable, "this benchmark does without it"); },
+      {});
   CacheFlush flush(devices);
   cv::setNumThreads(thread_count());
   DeviceList used{{Api::cpu, devices.info(Api::cpu)}};

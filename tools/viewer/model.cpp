@@ -38,7 +38,8 @@ void apply(View& view, const Command& command) {
 
 int nearest_stop(const Task& task) {
   const auto* by = std::get_if<By>(&task.target);
-  const double factor = by != nullptr ? by->factor : static_cast<double>(task.size.width) / task.levels.front().x.target;
+  const double factor =
+      by != nullptr ? by->factor : static_cast<double>(task.size.width) / task.levels.front().x.target;
   const auto distance = [&](int stop) { return std::abs(std::log(stop / factor)); };
   return static_cast<int>(std::ranges::min_element(factors, {}, distance) - factors.begin());
 }

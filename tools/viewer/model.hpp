@@ -50,7 +50,8 @@ struct FitImage {};
 struct TogglePause {};
 
 /// Widgets and keys change the view only through these.
-using Command = std::variant<PickStrategy, SwapSides, SetTarget, ShowImage, ShowLevel, Pan, Zoom, FitImage, TogglePause>;
+using Command =
+    std::variant<PickStrategy, SwapSides, SetTarget, ShowImage, ShowLevel, Pan, Zoom, FitImage, TogglePause>;
 using Commands = std::vector<Command>;
 
 void apply(View& view, const Command& command);

@@ -14,7 +14,8 @@ struct Shot {
   int generation = 0;  ///< GL reuses names, so a name alone does not identify the content.
   Format format;
   Size pixels;
-  /// The image, from 0 to 1, in the texture's texels. A ragged last block makes it less than the texture's size.
+  /// The image, from 0 to 1, in the texture's texels. A ragged last block makes it less than the texture's
+  /// size.
   glm::dvec2 extent;
   /// The top left corner of the picture and the size of one of its pixels, with the image spanning 0 to 1.
   glm::dvec2 corner;

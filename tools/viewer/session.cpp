@@ -27,10 +27,12 @@ void Session::follow(const View& view) {
   try {
     const Image& image = source.image();
     if (!source.fits_gl())
-      fail(ErrorCode::unsupported, "{} is too large for a texture on {}; `mipfold reduce` can still shrink it",
+      fail(ErrorCode::unsupported,
+           "{} is too large for a texture on {}; `mipfold reduce` can still shrink it",
            to_string(image.size()), devices_.gl().renderer());
-    comparison_ = std::make_unique<Comparison>(source, make_task(image.size(), image.format(), {view.target, inputs_.rules}),
-                                               flush_, inputs_.measure);
+    comparison_ = std::make_unique<Comparison>(
+        source, make_task(image.size(), image.format(), {view.target, inputs_.rules}), flush_,
+        inputs_.measure);
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", name, error.what());
   }
@@ -83,7 +85,8 @@ void Session::advance(View& view, User user) {
     return;
   }
   const auto is_missing = [&](const Choice& choice) { return comparison_->find(choice) == nullptr; };
-  if (const auto* side = std::ranges::find_if(view.sides, is_missing); side != view.sides.end()) return add(*side);
+  if (const auto* side = std::ranges::find_if(view.sides, is_missing); side != view.sides.end())
+    return add(*side);
   if (view.paused || (user == User::busy && last_sample_us_ > sampling_us)) return;
 
   if (samples_.empty()) plan_samples(view);
@@ -109,6 +112,8 @@ Reading Session::reading(const Choice& choice) const {
   return {choice, comparison_->result(*entry), entry->device_us, entry->job.get()};
 }
 
-Run Session::run() const { return {inputs_.names[image_], task(), inputs_.measure.cache, comparison_->results()}; }
+Run Session::run() const {
+  return {inputs_.names[image_], task(), inputs_.measure.cache, comparison_->results()};
+}
 
 }  // namespace mipfold::viewer

@@ -18,7 +18,7 @@ struct Inputs {
 /// One strategy as the panels see it.
 struct Reading {
   Choice choice;
-  std::optional<Result> result{};  ///< Empty until it has been prepared and verified.
+  std::optional<Result> result{};     ///< Empty until it has been prepared and verified.
   std::span<const double> history{};  ///< Device times, oldest first.
   const Job* job = nullptr;
 };

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viewer/pointer.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer {
@@ -22,6 +23,7 @@ class Screen {
     if (window_ != nullptr) {
       window_->show(usual_size);
       ImGui_ImplGlfw_InitForOpenGL(window_->handle(), true);
+      pointer_.emplace(*window_);
     }
     ImGui_ImplOpenGL3_Init("#version 450 core");
   }
@@ -39,11 +41,15 @@ class Screen {
     return size;
   }
 
+  [[nodiscard]] bool has_backlog() const { return pointer_ && pointer_->has_backlog(); }
+
   Commands draw(const View& view, const Session& session, GLuint framebuffer) {
-    if (window_ != nullptr)
+    if (pointer_) {
       ImGui_ImplGlfw_NewFrame();
-    else
+      pointer_->replay();
+    } else {
       ImGui::GetIO().DisplaySize = {usual_size.width, usual_size.height};
+    }
     fit_theme();
     ImGui_ImplOpenGL3_NewFrame();
     ImGui::NewFrame();
@@ -56,22 +62,26 @@ class Screen {
   }
 
  private:
-  // The layout scales with the window, in steps, so that the fonts are not rebuilt for every pixel of a resize.
+  // The layout scales with the window, in steps, so that the fonts are not rebuilt for every pixel of a
+  // resize.
   void fit_theme() {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
-    const float scale = std::max(0.625F, std::floor(16 * std::min(size.x / usual_size.width, size.y / usual_size.height)) / 16);
+    const float scale = std::max(
+        0.625F, std::floor(16 * std::min(size.x / usual_size.width, size.y / usual_size.height)) / 16);
     if (std::exchange(scale_, scale) == scale) return;
     ImGui_ImplOpenGL3_DestroyDeviceObjects();
     ui::apply_theme(scale);
   }
 
   Window* window_;
+  std::optional<Pointer> pointer_;
   ui::Pictures pictures_;
   float scale_ = 0;
 };
 
 void set_title(Window& window, const View& view, const Session& session, std::string& shown) {
-  const std::string title = fmt::format("mipfold: {} against {}, {}", view.sides[0].name(), view.sides[1].name(), describe(session.task()));
+  const std::string title = fmt::format("mipfold: {} against {}, {}", view.sides[0].name(),
+                                        view.sides[1].name(), describe(session.task()));
   if (std::exchange(shown, title) != title) glfwSetWindowTitle(window.handle(), title.c_str());
 }
 
@@ -89,11 +99,14 @@ void show(Window& window, Session& session, View view) {
     for (const Command& command : commands) apply(view, command);
 
     const ImGuiIO& io = ImGui::GetIO();
-    if (!commands.empty() || ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0) last_input = glfwGetTime();
+    if (!commands.empty() || screen.has_backlog() || ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 ||
+        io.MouseDelta.y != 0)
+      last_input = glfwGetTime();
     const bool is_busy = glfwGetTime() - last_input < patience;
     // After a command, the screen shows it before anything slow begins.
-    if (commands.empty()) session.advance(view, is_busy ? Session::User::busy : Session::User::idle);
-    if (view.paused && !is_busy)
+    if (commands.empty() && !screen.has_backlog())
+      session.advance(view, is_busy ? Session::User::busy : Session::User::idle);
+    if (view.paused && !is_busy && !screen.has_backlog())
       glfwWaitEventsTimeout(0.5);
     else
       glfwPollEvents();
@@ -118,7 +131,8 @@ Image screenshot(Window* window, Session& session, View view) {
   for (int frame = 0; frame < 3; ++frame) screen.draw(view, session, framebuffer.name());
   Image image = gl::download(canvas.region(), {Channels::rgb, Encoding::unorm8, Transfer::srgb});
   const int height = image.size().height;
-  for (int y = 0; y < height / 2; ++y) std::swap_ranges(image.row(y), image.row(y + 1), image.row(height - 1 - y));
+  for (int y = 0; y < height / 2; ++y)
+    std::swap_ranges(image.row(y), image.row(y + 1), image.row(height - 1 - y));
   return image;
 }
 

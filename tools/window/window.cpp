@@ -39,9 +39,11 @@ void Window::show(Size size) {
   int left = 0;
   int top = 0;
   Size room = size;
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorWorkarea(monitor, &left, &top, &room.width, &room.height);
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+    glfwGetMonitorWorkarea(monitor, &left, &top, &room.width, &room.height);
   size = {std::min(size.width, room.width), std::min(size.height, room.height)};
-  glfwSetWindowSizeLimits(window_, std::min(size.width, 1000), std::min(size.height, 640), GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(window_, std::min(size.width, 1000), std::min(size.height, 640), GLFW_DONT_CARE,
+                          GLFW_DONT_CARE);
   glfwSetWindowSize(window_, size.width, size.height);
   glfwSetWindowPos(window_, left + (room.width - size.width) / 2, top + (room.height - size.height) / 2);
   glfwShowWindow(window_);

@@ -1,7 +1,6 @@
 #include "cl/device.hpp"
 
 #include <algorithm>
-#include <fstream> // EXPERIMENT
 
 namespace mipfold::ocl {
 namespace {
@@ -9,7 +8,8 @@ namespace {
 cl::Context make_context(const cl::Device& device, std::span<const cl_context_properties> sharing) {
   std::vector<cl_context_properties> properties(sharing.begin(), sharing.end());
   properties.insert(properties.end(),
-                    {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.getInfo<CL_DEVICE_PLATFORM>()), 0});
+                    {CL_CONTEXT_PLATFORM,
+                     reinterpret_cast<cl_context_properties>(device.getInfo<CL_DEVICE_PLATFORM>()), 0});
   return {device, properties.data()};
 }
 
@@ -43,7 +43,8 @@ std::vector<DeviceEntry> list_devices() {
   }
   if (entries.empty())
     fail(ErrorCode::unavailable,
-         "no OpenCL device{}; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU", failures);
+         "no OpenCL device{}; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU",
+         failures);
   std::ranges::stable_sort(entries, {}, &DeviceEntry::processor);
   return entries;
 }
@@ -63,15 +64,17 @@ Device::Device(DeviceEntry entry, std::span<const cl_context_properties> sharing
 
 Limits Device::limits(Storage storage) const {
   const cl::Device& device = entry_.device;
-  const std::size_t side = storage == Storage::buffers ? largest_side
-                                                       : std::min(device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(),
-                                                                  device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>());
+  const std::size_t side = storage == Storage::buffers
+                               ? largest_side
+                               : std::min(device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(),
+                                          device.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>());
   return {.processor = entry_.processor,
           .storage = storage,
           .dialect = is_nvidia(device) ? Dialect::nvidia : Dialect::standard,
           .largest_side = static_cast<int>(std::min<std::size_t>(side, 32768)),  // Kernels count in 31 bits.
           .largest_surface_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-          .most_lanes = static_cast<int>(std::min<std::size_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), 1024)),
+          .most_lanes =
+              static_cast<int>(std::min<std::size_t>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), 1024)),
           .subgroup_lanes = is_nvidia(device) ? 32 : 0};
 }
 
@@ -97,7 +100,6 @@ const cl::Program& Device::program(const std::string& text) {
     fail(ErrorCode::device, "a kernel did not build on {}:\n{}", entry_.name,
          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(entry_.device));
   }
-  if (const char* d = std::getenv("MIPFOLD_DUMP")) { auto b = program.getInfo<CL_PROGRAM_BINARIES>()[0]; auto nm = fmt::format("{}cl{}", d, programs_.size()); std::ofstream(nm + ".ptx").write((char*)b.data(), (long)b.size()); std::ofstream(nm + ".txt") << text; } // EXPERIMENT
   return programs_.emplace(text, program).first->second;
 }
 

@@ -30,7 +30,8 @@ Executor::Executor(Device& device, const Plan& plan, std::span<const Surface> su
     give(pass.carry_in ? scratch_[*pass.carry_in] : cl::Buffer());
     give(pass.carry_out ? scratch_[*pass.carry_out] : cl::Buffer());
     give(plan.tally_words != 0 ? scratch_.back() : cl::Buffer());
-    for (const auto& argument : launch.arguments) step.kernel.setArg(index++, sizeof argument, argument.data());
+    for (const auto& argument : launch.arguments)
+      step.kernel.setArg(index++, sizeof argument, argument.data());
   }
 }
 
@@ -51,12 +52,14 @@ double Executor::timed_run() const {
   if (steps_.size() == 1) last = first;
   last.wait();
   return static_cast<double>(last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                             first.getProfilingInfo<CL_PROFILING_COMMAND_START>()) / 1000;
+                             first.getProfilingInfo<CL_PROFILING_COMMAND_START>()) /
+         1000;
 }
 
 void Executor::fill_scratch(std::byte value) const {
   const cl_uint word = std::to_integer<cl_uint>(value) * 0x01010101U;
-  for (const cl::Buffer& buffer : scratch_) device_.queue().enqueueFillBuffer(buffer, word, 0, buffer.getInfo<CL_MEM_SIZE>());
+  for (const cl::Buffer& buffer : scratch_)
+    device_.queue().enqueueFillBuffer(buffer, word, 0, buffer.getInfo<CL_MEM_SIZE>());
 }
 
 }  // namespace mipfold::ocl

@@ -14,7 +14,8 @@ Surface Surface::allocate(const Device& device, Size size, Format format, Storag
   if (storage == Storage::buffers)
     surface.memory = cl::Buffer(device.context(), CL_MEM_READ_WRITE, surface.bytes());
   else
-    surface.memory = cl::Image2D(device.context(), CL_MEM_READ_WRITE, image_format(format), size.width, size.height);
+    surface.memory =
+        cl::Image2D(device.context(), CL_MEM_READ_WRITE, image_format(format), size.width, size.height);
   return surface;
 }
 

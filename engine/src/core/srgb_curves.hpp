@@ -2,9 +2,9 @@
 
 #include <array>
 
-/// Minimax polynomials for the curved part of sRGB in 8-bit images, lowest power first. Hardware decoders are too
-/// coarse to be exact, and pow is too slow to keep up with memory. Linear light is held times 12.92 here, which
-/// makes the straight part, up to srgb_knee, the identity.
+/// Minimax polynomials for the curved part of sRGB in 8-bit images, lowest power first. Hardware decoders are
+/// too coarse to be exact, and pow is too slow to keep up with memory. Linear light is held times 12.92 here,
+/// which makes the straight part, up to srgb_knee, the identity.
 namespace mipfold {
 
 inline constexpr double srgb_knee = 0.04045;
@@ -13,8 +13,8 @@ inline constexpr double srgb_knee = 0.04045;
 /// 0.064 of a code on every code, and exact on the straight part and at white.
 inline constexpr double srgb_decode_start = 0.0411;
 inline constexpr std::array srgb_decode_curve{0.00103031822, 8.04949144, 6.54558544, -1.48278903};
-/// Encoding on a CPU, which has vector square roots but no vector logarithm: a curve of the light's fourth root,
-/// within 0.009 of a code.
+/// Encoding on a CPU, which has vector square roots but no vector logarithm: a curve of the light's fourth
+/// root, within 0.009 of a code.
 inline constexpr std::array srgb_encode_curve{-0.0646115383, 0.103452598, 0.312338377, -0.0492320154,
                                               0.00629488852};
 

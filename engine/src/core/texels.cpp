@@ -74,7 +74,8 @@ void unpack(Format format, const std::byte* bytes, std::span<Texel> texels) {
   const int count = channel_count(format);
   switch (format.encoding) {
     case Encoding::unorm8:
-      return read_words<std::uint8_t>(bytes, texels, count, [](auto w, Texel& t, int i) { t[i] = w / 255.0; });
+      return read_words<std::uint8_t>(bytes, texels, count,
+                                      [](auto w, Texel& t, int i) { t[i] = w / 255.0; });
     case Encoding::unorm16:
       return read_words<std::uint16_t>(bytes, texels, count,
                                        [](auto w, Texel& t, int i) { t[i] = w / 65535.0; });

@@ -7,7 +7,8 @@
 namespace mipfold::cpu {
 
 Executor::Executor(const Plan& plan) : plan_(plan), tally_(plan.filter.coverage ? coverage_bins : 0) {
-  for (int level = 0; level < plan.results; ++level) results_.emplace_back(plan.surfaces[result_surface(level)], plan.format);
+  for (int level = 0; level < plan.results; ++level)
+    results_.emplace_back(plan.surfaces[result_surface(level)], plan.format);
   for (const std::size_t texels : plan.carries) carries_.emplace_back(texels);
   for (const Pass& pass : plan.passes) {
     const auto* loop = std::get_if<HostLoop>(&pass.work);

@@ -21,7 +21,8 @@ template <int Top>
 const std::array<float, Top + 1>& srgb_table() {
   static const auto table = [] {
     std::array<float, Top + 1> light{};
-    for (int code = 0; code <= Top; ++code) light[code] = static_cast<float>(srgb_to_linear(code / double{Top}));
+    for (int code = 0; code <= Top; ++code)
+      light[code] = static_cast<float>(srgb_to_linear(code / double{Top}));
     return light;
   }();
   return table;
@@ -39,14 +40,16 @@ void decode_codes(Format format, const Filter& filter, const std::byte* texels, 
     std::memcpy(codes.data(), texels, sizeof codes);
     texels += sizeof codes;
     Sum value{};
-    for (int c = 0; c < Channels; ++c) value[c] = c < curved ? light[codes[c]] : static_cast<float>(codes[c]) * (1.0F / top);
+    for (int c = 0; c < Channels; ++c)
+      value[c] = c < curved ? light[codes[c]] : static_cast<float>(codes[c]) * (1.0F / top);
     sum = value;
   }
 }
 
 template <class Code>
 void decode_integers(Format format, const Filter& filter, const std::byte* texels, std::span<Sum> sums) {
-  constexpr std::array by_count{decode_codes<Code, 1>, decode_codes<Code, 2>, decode_codes<Code, 3>, decode_codes<Code, 4>};
+  constexpr std::array by_count{decode_codes<Code, 1>, decode_codes<Code, 2>, decode_codes<Code, 3>,
+                                decode_codes<Code, 4>};
   by_count.at(channel_count(format) - 1)(format, filter, texels, sums);
 }
 
@@ -58,7 +61,8 @@ void decode_any(Format format, const Filter& filter, const std::byte* texels, st
     unpack(format, texels + done * texel_bytes(format), {values.data(), count});
     for (std::size_t i = 0; i < count; ++i) {
       for (int c = 0; c < 4; ++c) {
-        const double value = filter.non_finite == NonFinite::zero && !std::isfinite(values[i][c]) ? 0 : values[i][c];
+        const double value =
+            filter.non_finite == NonFinite::zero && !std::isfinite(values[i][c]) ? 0 : values[i][c];
         sums[done + i][c] = static_cast<float>(c < curved ? srgb_to_linear(value) : value);
       }
     }
@@ -119,7 +123,8 @@ void store_row(Format format, const Filter& filter, const AlphaTreatment& alpha,
       values[i] = resolve(format, filter, sums[done + i]);
       if (!filter.coverage) continue;
       double& value = values[i][colour_count(format)];
-      if (!alpha.tally.empty()) std::atomic_ref(alpha.tally[coverage_bin(value)]).fetch_add(1, std::memory_order_relaxed);
+      if (!alpha.tally.empty())
+        std::atomic_ref(alpha.tally[coverage_bin(value)]).fetch_add(1, std::memory_order_relaxed);
       value = std::min(value * alpha.scale, std::max(value, 1.0));
     }
     pack(format, {values.data(), count}, texels + done * texel_bytes(format));
@@ -135,15 +140,16 @@ std::size_t count_covered(ImageView image, const Filter& filter) {
     const auto width = static_cast<std::size_t>(image.size.width);
     for (std::size_t x = 0; x < width; x += piece) {
       const std::span some(sums.data(), std::min(piece, width - x));
-      lift_row(image.format, {.non_finite = filter.non_finite}, image.row(y) + x * texel_bytes(image.format), some);
+      lift_row(image.format, {.non_finite = filter.non_finite}, image.row(y) + x * texel_bytes(image.format),
+               some);
       covered += std::ranges::count_if(some, [&](const Sum& sum) { return sum[alpha] >= edge; });
     }
   });
   return covered;
 }
 
-float choose_scale(Format format, const Filter& filter, std::span<const std::uint32_t> tally, std::size_t covered,
-                   std::size_t out_of) {
+float choose_scale(Format format, const Filter& filter, std::span<const std::uint32_t> tally,
+                   std::size_t covered, std::size_t out_of) {
   const double edge = coverage_edge(format, filter.coverage.value_or(1));
   const auto scale_at = [&](std::size_t cut) {
     return edge * (coverage_bins - 1) / (static_cast<double>(cut) - coverage_bin_offset);
@@ -155,13 +161,16 @@ float choose_scale(Format format, const Filter& filter, std::span<const std::uin
   for (std::size_t cut = coverage_bins - 1; cut > 0; --cut) {
     passing += tally[cut] * out_of;
     const std::size_t miss = std::max(passing, wanted) - std::min(passing, wanted);
-    if (miss < best_miss || (miss == best_miss && std::abs(scale_at(cut) - 1) < std::abs(scale_at(best) - 1))) {
+    if (miss < best_miss ||
+        (miss == best_miss && std::abs(scale_at(cut) - 1) < std::abs(scale_at(best) - 1))) {
       best = cut;
       best_miss = miss;
     }
   }
   const std::size_t unscaled = coverage_bin(edge);
-  return (best == unscaled || best == unscaled + 1) && tally[unscaled] == 0 ? 1 : static_cast<float>(scale_at(best));
+  return (best == unscaled || best == unscaled + 1) && tally[unscaled] == 0
+             ? 1
+             : static_cast<float>(scale_at(best));
 }
 
 }  // namespace mipfold::cpu

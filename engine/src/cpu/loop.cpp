@@ -25,7 +25,8 @@ class Loop final : public Step {
         add_row(rows.weights[i]);
       }
       for (std::size_t x = 0; x < totals_.size(); ++x)
-        std::ranges::transform(totals_[x], finished_[x].begin(), [](double v) { return static_cast<float>(v); });
+        std::ranges::transform(totals_[x], finished_[x].begin(),
+                               [](double v) { return static_cast<float>(v); });
       store_row(plan_.format, plan_.filter, data.alpha, finished_, data.target->row(y));
     }
   }
@@ -51,7 +52,9 @@ class Loop final : public Step {
         return std::isnan(value) || (op == Op::min ? value < total : value > total) ? value : total;
       });
     } else {
-      add_row_with([row_weight](double total, double value, double weight) { return total + value * (weight * row_weight); });
+      add_row_with([row_weight](double total, double value, double weight) {
+        return total + value * (weight * row_weight);
+      });
     }
   }
 

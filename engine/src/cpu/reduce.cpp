@@ -13,14 +13,16 @@ std::vector<Image> reduce(ImageView source, const Request& request) {
   if (source.pixels == nullptr) fail(ErrorCode::bad_request, "the source has no pixels");
   const std::size_t texel = texel_bytes(source.format);
   const std::size_t sample = is_packed(source.format) ? texel : texel / channel_count(source.format);
-  if (source.row_bytes != 0 && (source.row_bytes < texel * source.size.width || source.row_bytes % sample != 0))
+  if (source.row_bytes != 0 &&
+      (source.row_bytes < texel * source.size.width || source.row_bytes % sample != 0))
     fail(ErrorCode::bad_request, "rows of {} texels in {} cannot be {} bytes apart", source.size.width,
          to_string(source.format), source.row_bytes);
 
   const Plan plan = plan_host_simd(task, {}, {.processor = Processor::cpu});
   cpu::Executor executor(plan);
   executor.run(source);
-  return {std::make_move_iterator(executor.results().begin()), std::make_move_iterator(executor.results().end())};
+  return {std::make_move_iterator(executor.results().begin()),
+          std::make_move_iterator(executor.results().end())};
 }
 
 }  // namespace mipfold

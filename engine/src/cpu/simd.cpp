@@ -36,7 +36,8 @@ class Simd final : public Step {
         target_(resampling.target()),
         strip_width_(outputs_within(resampling.x, strip_columns)),
         // A thread walks down a strip for long enough that its prefetches are of use to itself.
-        band_height_(std::clamp(target_.height / (8 * thread_count()), 1, ceil_div(256, resampling.taps().height))) {}
+        band_height_(
+            std::clamp(target_.height / (8 * thread_count()), 1, ceil_div(256, resampling.taps().height))) {}
 
   void run(const StepData& data) override {
     const int strips = ceil_div(target_.width, strip_width_);
@@ -52,7 +53,8 @@ class Simd final : public Step {
   void run_strip(const StepData& data, int left, int y, std::span<Sum> room) const {
     const auto sums = room.first(std::min(strip_width_, target_.width - left));
     sum_strip(data.input, input_filter_, y_.runs()[y], x_.runs().subspan(left, sums.size()), sums.data());
-    if (data.carry != nullptr) std::ranges::copy(sums, data.carry + static_cast<std::size_t>(y) * target_.width + left);
+    if (data.carry != nullptr)
+      std::ranges::copy(sums, data.carry + static_cast<std::size_t>(y) * target_.width + left);
     if (data.target == nullptr) return;
     std::byte* texels = data.target->row(y) + left * texel_bytes(plan_.format);
     if (plan_.format.encoding == Encoding::unorm8 && plan_.filter.op != Op::normal && !plan_.filter.coverage)

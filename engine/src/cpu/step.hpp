@@ -28,7 +28,8 @@ class Step {
 /// The vector instructions that `cpu.simd` uses on this processor, such as "AVX2".
 [[nodiscard]] const char* instruction_set();
 
-/// Reads every byte on all cores, as fast as this host can. The result only keeps the reads from being dropped.
+/// Reads every byte on all cores, as fast as this host can. The result only keeps the reads from being
+/// dropped.
 std::uint8_t stream_bytes(std::span<const std::byte> bytes);
 
 }  // namespace mipfold::cpu

@@ -40,7 +40,8 @@ HWY_INLINE Vector load(const Sample* samples) {
     const auto bits = hn::PromoteTo(dw, hn::LoadU(hn::Rebind<std::uint16_t, Floats>(), &samples->bits));
     const auto magnitude = hn::ShiftLeft<13>(hn::And(bits, hn::Set(dw, 0x7fff)));
     const auto finite = hn::BitCast(dw, hn::Mul(hn::BitCast(df, magnitude), hn::Set(df, 0x1p112F)));
-    const auto value = hn::IfThenElse(hn::Lt(magnitude, hn::Set(dw, 0x7c00 << 13)), finite, hn::Or(magnitude, hn::Set(dw, 0x7f800000)));
+    const auto value = hn::IfThenElse(hn::Lt(magnitude, hn::Set(dw, 0x7c00 << 13)), finite,
+                                      hn::Or(magnitude, hn::Set(dw, 0x7f800000)));
     return hn::BitCast(df, hn::Or(value, hn::ShiftLeft<31>(hn::ShiftRight<15>(bits))));
   } else {
     return hn::ConvertTo(df, hn::PromoteTo(dw, hn::LoadU(hn::Rebind<Sample, Floats>(), samples)));
@@ -50,7 +51,8 @@ HWY_INLINE Vector load(const Sample* samples) {
 // Byte indices that copy each texel's sample `alpha` to all `channels` of its lanes.
 HWY_INLINE hn::Vec<Words> alpha_picker(int channels, int alpha) {
   std::array<std::int32_t, most_lanes> lanes{};
-  for (int i = 0; i < std::ssize(lanes); ++i) lanes[i] = 0x03020100 + 0x04040404 * ((i & 3 & -channels) + alpha);
+  for (int i = 0; i < std::ssize(lanes); ++i)
+    lanes[i] = 0x03020100 + 0x04040404 * ((i & 3 & -channels) + alpha);
   return hn::LoadU(dw, lanes.data());
 }
 
@@ -73,13 +75,15 @@ HWY_INLINE Vector polynomial(const std::array<double, Terms>& terms, Vector x, d
 template <class V>
 HWY_INLINE V extreme(Op op, V sum, V value) {
   // Min and Max would drop a NaN, which must reach every texel that covers it.
-  return hn::IfThenElse(hn::Or(op == Op::min ? hn::Lt(value, sum) : hn::Gt(value, sum), hn::IsNaN(value)), value, sum);
+  return hn::IfThenElse(hn::Or(op == Op::min ? hn::Lt(value, sum) : hn::Gt(value, sum), hn::IsNaN(value)),
+                        value, sum);
 }
 
-// Calls add(i, samples, pitch, weights) for each vector's worth of `count` columns, where `samples` is column i of
-// the first of `Rows` rows.
+// Calls add(i, samples, pitch, weights) for each vector's worth of `count` columns, where `samples` is column
+// i of the first of `Rows` rows.
 template <int Rows, class Sample, class Add>
-HWY_INLINE void walk_across(const Sample* top, std::size_t pitch, const float* weights, std::size_t count, const Add& add) {
+HWY_INLINE void walk_across(const Sample* top, std::size_t pitch, const float* weights, std::size_t count,
+                            const Add& add) {
   const std::size_t lanes = hn::Lanes(df);
   const std::span<const float, Rows> some(weights, Rows);
   constexpr std::size_t line = 64 / sizeof(Sample);
@@ -103,23 +107,28 @@ HWY_INLINE void walk_down(ImageView strip, Run rows, const Add& add) {
   const std::size_t pitch = strip.row_bytes / sizeof(Sample);
   const auto* top = reinterpret_cast<const Sample*>(strip.pixels);
   int done = 0;
-  for (; done + batch <= rows.count; done += batch) walk_across<batch>(top + done * pitch, pitch, rows.weights + done, count, add);
-  for (; done < rows.count; ++done) walk_across<1>(top + done * pitch, pitch, rows.weights + done, count, add);
+  for (; done + batch <= rows.count; done += batch)
+    walk_across<batch>(top + done * pitch, pitch, rows.weights + done, count, add);
+  for (; done < rows.count; ++done)
+    walk_across<1>(top + done * pitch, pitch, rows.weights + done, count, add);
 }
 
 // sums[i] = add(sums[i], sample i, weight), for every row.
 template <class Sample, class Add>
 HWY_INLINE void sum_down(ImageView strip, Run rows, float* HWY_RESTRICT sums, const Add& add) {
-  walk_down<Sample>(strip, rows, [&](std::size_t i, const Sample* samples, std::size_t pitch, auto weights) HWY_ATTR {
-    Vector sum = hn::LoadU(df, sums + i);
-    for (std::size_t row = 0; row < weights.size(); ++row) sum = add(sum, load(samples + row * pitch), hn::Set(df, weights[row]));
-    hn::StoreU(sum, df, sums + i);
-  });
+  walk_down<Sample>(strip, rows,
+                    [&](std::size_t i, const Sample* samples, std::size_t pitch, auto weights) HWY_ATTR {
+                      Vector sum = hn::LoadU(df, sums + i);
+                      for (std::size_t row = 0; row < weights.size(); ++row)
+                        sum = add(sum, load(samples + row * pitch), hn::Set(df, weights[row]));
+                      hn::StoreU(sum, df, sums + i);
+                    });
 }
 
 // Of a code, as light times 12.92 × 255.
 HWY_INLINE Vector decode_srgb(Vector code) {
-  const Vector q = hn::Max(hn::Sub(code, hn::Set(df, static_cast<float>(srgb_decode_start * 255))), hn::Zero(df));
+  const Vector q =
+      hn::Max(hn::Sub(code, hn::Set(df, static_cast<float>(srgb_decode_start * 255))), hn::Zero(df));
   return hn::MulAdd(polynomial(srgb_decode_curve, q, 1.0 / 255, 1), q, code);
 }
 
@@ -128,31 +137,35 @@ template <bool Weighted>
 void sum_srgba8(ImageView strip, Run rows, float* HWY_RESTRICT sums) {
   const std::size_t lanes = hn::Lanes(df);
   const Vector to_unit = hn::Set(df, 1.0F / 255);
-  walk_down<std::int32_t>(strip, rows, [&](std::size_t i, const std::int32_t* texels, std::size_t pitch, auto weights) HWY_ATTR {
-    float* planes = sums + 4 * i;
-    Vector red = hn::Load(df, planes);
-    Vector green = hn::Load(df, planes + lanes);
-    Vector blue = hn::Load(df, planes + 2 * lanes);
-    Vector alpha = hn::Load(df, planes + 3 * lanes);
-    for (std::size_t row = 0; row < weights.size(); ++row) {
-      const auto bytes = hn::LoadU(dw, texels + row * pitch);
-      const auto code = [](auto word) HWY_ATTR { return hn::ConvertTo(df, hn::And(word, hn::Set(dw, 255))); };
-      const Vector plain = hn::Set(df, weights[row]);
-      const Vector opacity = hn::MulAdd(code(hn::ShiftRight<24>(bytes)), to_unit, hn::Set(df, Weighted ? static_cast<float>(clear_weight) : 0));
-      const Vector weight = Weighted ? hn::Mul(opacity, plain) : plain;
-      red = hn::MulAdd(decode_srgb(code(bytes)), weight, red);
-      green = hn::MulAdd(decode_srgb(code(hn::ShiftRight<8>(bytes))), weight, green);
-      blue = hn::MulAdd(decode_srgb(code(hn::ShiftRight<16>(bytes))), weight, blue);
-      alpha = hn::MulAdd(opacity, plain, alpha);
-    }
-    hn::Store(red, df, planes);
-    hn::Store(green, df, planes + lanes);
-    hn::Store(blue, df, planes + 2 * lanes);
-    hn::Store(alpha, df, planes + 3 * lanes);
-  });
+  walk_down<std::int32_t>(
+      strip, rows, [&](std::size_t i, const std::int32_t* texels, std::size_t pitch, auto weights) HWY_ATTR {
+        float* planes = sums + 4 * i;
+        Vector red = hn::Load(df, planes);
+        Vector green = hn::Load(df, planes + lanes);
+        Vector blue = hn::Load(df, planes + 2 * lanes);
+        Vector alpha = hn::Load(df, planes + 3 * lanes);
+        for (std::size_t row = 0; row < weights.size(); ++row) {
+          const auto bytes = hn::LoadU(dw, texels + row * pitch);
+          const auto code = [](auto word)
+                                HWY_ATTR { return hn::ConvertTo(df, hn::And(word, hn::Set(dw, 255))); };
+          const Vector plain = hn::Set(df, weights[row]);
+          const Vector opacity = hn::MulAdd(code(hn::ShiftRight<24>(bytes)), to_unit,
+                                            hn::Set(df, Weighted ? static_cast<float>(clear_weight) : 0));
+          const Vector weight = Weighted ? hn::Mul(opacity, plain) : plain;
+          red = hn::MulAdd(decode_srgb(code(bytes)), weight, red);
+          green = hn::MulAdd(decode_srgb(code(hn::ShiftRight<8>(bytes))), weight, green);
+          blue = hn::MulAdd(decode_srgb(code(hn::ShiftRight<16>(bytes))), weight, blue);
+          alpha = hn::MulAdd(opacity, plain, alpha);
+        }
+        hn::Store(red, df, planes);
+        hn::Store(green, df, planes + lanes);
+        hn::Store(blue, df, planes + 2 * lanes);
+        hn::Store(alpha, df, planes + 3 * lanes);
+      });
   const Vector to_light = hn::Set(df, 1 / (12.92F * 255));
   for (float* planes = sums; planes < sums + 4 * strip.size.width; planes += 4 * lanes) {
-    const auto colour = [&](std::size_t plane) HWY_ATTR { return hn::Mul(hn::Load(df, planes + plane * lanes), to_light); };
+    const auto colour = [&](std::size_t plane)
+                            HWY_ATTR { return hn::Mul(hn::Load(df, planes + plane * lanes), to_light); };
     hn::StoreInterleaved4(colour(0), colour(1), colour(2), hn::Load(df, planes + 3 * lanes), df, planes);
   }
 }
@@ -163,19 +176,22 @@ float sum_samples(ImageView strip, const Filter& filter, Run rows, float* sums) 
   const Format format = strip.format;
   const float unit = is_float(format) ? 1 : 1.0F / static_cast<float>(top_code(format, 0));
   if (filter.op == Op::min || filter.op == Op::max) {
-    sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector) HWY_ATTR { return extreme(filter.op, sum, v); });
+    sum_down<Sample>(strip, rows, sums,
+                     [&](Vector sum, Vector v, Vector) HWY_ATTR { return extreme(filter.op, sum, v); });
     return unit;
   }
   const bool weighted = filter.weighting == Filter::Weighting::alpha;
   if (!weighted && filter.transfer == Transfer::linear) {
-    sum_down<Sample>(strip, rows, sums, [](Vector sum, Vector v, Vector weight) HWY_ATTR { return hn::MulAdd(v, weight, sum); });
+    sum_down<Sample>(strip, rows, sums,
+                     [](Vector sum, Vector v, Vector weight) HWY_ATTR { return hn::MulAdd(v, weight, sum); });
     return unit;
   }
 
   const int channels = channel_count(format);
   const bool has_alpha = alpha_channel(format).has_value();
   const auto picker = alpha_picker(channels, channels - 1);
-  const auto is_alpha = hn::RebindMask(df, hn::Eq(hn::And(hn::Iota(dw, 1), hn::Set(dw, channels - 1)), hn::Zero(dw)));
+  const auto is_alpha =
+      hn::RebindMask(df, hn::Eq(hn::And(hn::Iota(dw, 1), hn::Set(dw, channels - 1)), hn::Zero(dw)));
   const Vector clear = hn::Set(df, static_cast<float>(clear_weight));
   const auto weigh = [&](Vector v, Vector weight) HWY_ATTR {
     return hn::MulAdd(pick(v, picker), hn::Mul(weight, hn::Set(df, unit)), hn::Mul(weight, clear));
@@ -190,14 +206,16 @@ float sum_samples(ImageView strip, const Filter& filter, Run rows, float* sums) 
       sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR {
         const Vector light = hn::Mul(decode_srgb(v), to_light);
         if (!has_alpha) return hn::MulAdd(light, weight, sum);
-        if (!weighted) return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Mul(v, hn::Set(df, unit)), light), weight, sum);
+        if (!weighted)
+          return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Mul(v, hn::Set(df, unit)), light), weight, sum);
         return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Set(df, 1), light), weigh(v, weight), sum);
       });
       return 1;
     }
   }
   sum_down<Sample>(strip, rows, sums, [&](Vector sum, Vector v, Vector weight) HWY_ATTR {
-    return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Set(df, 1), hn::Mul(v, hn::Set(df, unit))), weigh(v, weight), sum);
+    return hn::MulAdd(hn::IfThenElse(is_alpha, hn::Set(df, 1), hn::Mul(v, hn::Set(df, unit))),
+                      weigh(v, weight), sum);
   });
   return 1;
 }
@@ -212,7 +230,8 @@ bool has_vector_path(ImageView input, const Filter& filter) {
 // The rare rules are decoded by the scalar filter, and only added as vectors.
 void sum_lifted(ImageView strip, const Filter& filter, Run rows, float* sums) {
   std::array<Sum, strip_columns> row;  // NOLINT(*-member-init): lift_row fills what is read.
-  const ImageView lifted{{strip.size.width, 1}, {Channels::rgba, Encoding::float32, Transfer::linear},
+  const ImageView lifted{{strip.size.width, 1},
+                         {Channels::rgba, Encoding::float32, Transfer::linear},
                          reinterpret_cast<const std::byte*>(row.data())};
   for (int i = 0; i < rows.count; ++i) {
     lift_row(strip.format, filter, strip.row(i), {row.data(), static_cast<std::size_t>(strip.size.width)});
@@ -222,17 +241,19 @@ void sum_lifted(ImageView strip, const Filter& filter, Run rows, float* sums) {
 
 // Each texel is read as four samples, whatever it has, and what does not belong to it is cleared at the end.
 template <class Add>
-HWY_INLINE void sum_across(const float* column_sums, int channels, Op op, float scale, std::span<const Run> columns,
-                           Sum* sums, const Add& add) {
+HWY_INLINE void sum_across(const float* column_sums, int channels, Op op, float scale,
+                           std::span<const Run> columns, Sum* sums, const Add& add) {
   const hn::CappedTag<float, 4> d4;
   const std::size_t step = channels;
   for (std::size_t part = 0; part < 4; part += hn::Lanes(d4)) {
-    const auto belongs = hn::Lt(hn::Iota(d4, static_cast<float>(part)), hn::Set(d4, static_cast<float>(channels)));
+    const auto belongs =
+        hn::Lt(hn::Iota(d4, static_cast<float>(part)), hn::Set(d4, static_cast<float>(channels)));
     for (std::size_t x = 0; x < columns.size(); ++x) {
       const Run run = columns[x];
       const float* first = column_sums + (run.first - columns.front().first) * step + part;
       auto sum = hn::Set(d4, empty_sum<float>(op));
-      for (int i = 0; i < run.count; ++i) sum = add(sum, hn::LoadU(d4, first + i * step), hn::Set(d4, run.weights[i]));
+      for (int i = 0; i < run.count; ++i)
+        sum = add(sum, hn::LoadU(d4, first + i * step), hn::Set(d4, run.weights[i]));
       hn::StoreU(hn::IfThenElseZero(belongs, hn::Mul(sum, hn::Set(d4, scale))), d4, sums[x].data() + part);
     }
   }
@@ -248,28 +269,34 @@ void sum_strip(ImageView input, const Filter& filter, Run rows, std::span<const 
   const int channels = is_direct ? channel_count(input.format) : 4;
   alignas(64) std::array<float, 4 * (strip_columns + most_lanes)> column_sums;  // NOLINT(*-member-init)
   const Vector nothing = hn::Set(df, empty_sum<float>(filter.op));
-  for (std::size_t i = 0; i < static_cast<std::size_t>(strip.size.width) * channels + 4 * most_lanes; i += hn::Lanes(df))
+  for (std::size_t i = 0; i < static_cast<std::size_t>(strip.size.width) * channels + 4 * most_lanes;
+       i += hn::Lanes(df))
     hn::Store(nothing, df, &column_sums[i]);
 
   float scale = 1;
   if (is_direct) {
-    constexpr std::array by_encoding{sum_samples<std::uint8_t>, sum_samples<std::uint16_t>, sum_samples<Half>, sum_samples<float>};
-    scale = by_encoding.at(static_cast<std::size_t>(input.format.encoding))(strip, filter, rows, column_sums.data());
+    constexpr std::array by_encoding{sum_samples<std::uint8_t>, sum_samples<std::uint16_t>, sum_samples<Half>,
+                                     sum_samples<float>};
+    scale = by_encoding.at(static_cast<std::size_t>(input.format.encoding))(strip, filter, rows,
+                                                                            column_sums.data());
   } else {
     sum_lifted(strip, filter, rows, column_sums.data());
   }
 
   if (filter.op == Op::min || filter.op == Op::max)
-    sum_across(column_sums.data(), channels, filter.op, scale, columns, sums, [&](auto sum, auto v, auto) HWY_ATTR { return extreme(filter.op, sum, v); });
+    sum_across(column_sums.data(), channels, filter.op, scale, columns, sums,
+               [&](auto sum, auto v, auto) HWY_ATTR { return extreme(filter.op, sum, v); });
   else
-    sum_across(column_sums.data(), channels, filter.op, scale, columns, sums, [](auto sum, auto v, auto weight) HWY_ATTR { return hn::MulAdd(v, weight, sum); });
+    sum_across(column_sums.data(), channels, filter.op, scale, columns, sums,
+               [](auto sum, auto v, auto weight) HWY_ATTR { return hn::MulAdd(v, weight, sum); });
 }
 
 void store_bytes(Format format, const Filter& filter, std::span<const Sum> sums, std::byte* texels) {
   if (hn::Lanes(df) < 4) return store_row(format, filter, {}, sums, texels);
   const int channels = channel_count(format);
   const int colours = alpha_channel(format).value_or(channels);
-  const auto is_colour = hn::RebindMask(df, hn::Lt(hn::And(hn::Iota(dw, 0), hn::Set(dw, 3)), hn::Set(dw, colours)));
+  const auto is_colour =
+      hn::RebindMask(df, hn::Lt(hn::And(hn::Iota(dw, 0), hn::Set(dw, 3)), hn::Set(dw, colours)));
   const auto picker = alpha_picker(4, channels - 1);
   const hn::Rebind<std::uint8_t, Floats> db;
   std::array<std::uint8_t, std::size_t{4} * strip_columns + most_lanes> codes;  // NOLINT(*-member-init)
@@ -278,7 +305,8 @@ void store_bytes(Format format, const Filter& filter, std::span<const Sum> sums,
     Vector v = filter.weighting == Filter::Weighting::alpha ? hn::Div(sum, pick(sum, picker)) : sum;
     if (filter.transfer == Transfer::srgb) {
       v = hn::Mul(v, hn::Set(df, 12.92F));
-      v = hn::IfThenElse(hn::Le(v, hn::Set(df, static_cast<float>(srgb_knee))), v, polynomial(srgb_encode_curve, hn::Sqrt(hn::Sqrt(v)), 1, 1));
+      v = hn::IfThenElse(hn::Le(v, hn::Set(df, static_cast<float>(srgb_knee))), v,
+                         polynomial(srgb_encode_curve, hn::Sqrt(hn::Sqrt(v)), 1, 1));
     }
     const auto rounded = hn::NearestInt(hn::Mul(hn::IfThenElse(is_colour, v, sum), hn::Set(df, 255)));
     hn::StoreU(hn::DemoteTo(db, rounded), db, &codes[i]);
@@ -300,7 +328,8 @@ std::uint8_t xor_bytes(std::span<const std::byte> bytes) {
   for (std::size_t i = 0; i < run; i += 64) {
     for (std::size_t stream = 0; stream < batch; ++stream) {
       hwy::Prefetch(data + stream * run + i + 1024);
-      for (std::size_t j = 0; j < 64; j += hn::Lanes(db)) wide = hn::Xor(wide, hn::LoadU(db, data + stream * run + i + j));
+      for (std::size_t j = 0; j < 64; j += hn::Lanes(db))
+        wide = hn::Xor(wide, hn::LoadU(db, data + stream * run + i + j));
     }
   }
   std::array<std::uint8_t, 64> lanes{};

@@ -1,7 +1,6 @@
 #include "gl/device.hpp"
 
 #include <algorithm>
-#include <fstream> // EXPERIMENT
 
 #include "core/fail.hpp"
 #include "plan/program_text.hpp"
@@ -19,8 +18,9 @@ std::string string(GLenum name) { return reinterpret_cast<const char*>(glGetStri
 
 int subgroup_lanes() {
   if (GLAD_GL_KHR_shader_subgroup == 0) return 0;
-  const bool shuffles = (integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
-                        (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0;
+  const bool shuffles =
+      (integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
+      (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0;
   return shuffles ? integer(GL_SUBGROUP_SIZE_KHR) : 0;
 }
 
@@ -52,10 +52,11 @@ Device::Device(GLADloadfunc load) {
     fail(ErrorCode::unavailable, "the driver does not offer OpenGL 4.5");
   renderer_ = string(GL_RENDERER);
   version_ = string(GL_VERSION);
-  limits_ = {.largest_side = std::min(integer(GL_MAX_TEXTURE_SIZE), 32768),  // Shaders count in 31 bits.
-             .most_lanes = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
-             .most_targets = std::min({integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), integer(GL_MAX_IMAGE_UNITS), 8}),
-             .subgroup_lanes = subgroup_lanes()};
+  limits_ = {
+      .largest_side = std::min(integer(GL_MAX_TEXTURE_SIZE), 32768),  // Shaders count in 31 bits.
+      .most_lanes = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+      .most_targets = std::min({integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), integer(GL_MAX_IMAGE_UNITS), 8}),
+      .subgroup_lanes = subgroup_lanes()};
   // GL has no query for either fact.
   if (renderer_.starts_with("llvmpipe") || renderer_.starts_with("softpipe")) {
     limits_.processor = Processor::cpu;
@@ -72,7 +73,6 @@ GLuint Device::program(Form form, const std::string& text) {
   attach(program, form == Form::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, text);
   glLinkProgram(program.name());
   check(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
-  if (const char* d = std::getenv("MIPFOLD_DUMP")) { std::vector<char> b(1 << 22); GLsizei n = 0; GLenum f = 0; glGetProgramBinary(program.name(), 1 << 22, &n, &f, b.data()); auto nm = fmt::format("{}gl{}", d, programs_.size()); std::ofstream(nm + ".bin").write(b.data(), n); std::ofstream(nm + ".txt") << text; } // EXPERIMENT
   return programs_.emplace(text, std::move(program)).first->second.name();
 }
 

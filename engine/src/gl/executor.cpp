@@ -83,7 +83,8 @@ void Executor::launch(const Step& step, const Launch& launch) const {
     device_.draw();
   } else {
     for (GLuint unit = 0; unit < step.images.size(); ++unit)
-      glBindImageTexture(unit, step.images[unit], 0, GL_FALSE, 0, GL_WRITE_ONLY, storage_format(plan_.format));
+      glBindImageTexture(unit, step.images[unit], 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                         storage_format(plan_.format));
     glDispatchCompute(launch.groups.width, launch.groups.height, 1);
   }
 }
@@ -103,15 +104,16 @@ void Executor::run() const {
   }
   // The caller may do anything with the results, and the next run writes the same carries.
   if (stores_)
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
-                    GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT |
-                    GL_BUFFER_UPDATE_BARRIER_BIT);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                    GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                    GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
 void Executor::fill_scratch(std::byte value) const {
   const GLuint word = std::to_integer<GLuint>(value) * 0x01010101U;
   const auto fill = [&](const Buffer& buffer) {
-    if (buffer.name() != 0) glClearNamedBufferData(buffer.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+    if (buffer.name() != 0)
+      glClearNamedBufferData(buffer.name(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
   };
   std::ranges::for_each(carries_, fill);
   fill(tally_);

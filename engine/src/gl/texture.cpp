@@ -16,9 +16,12 @@ struct Layout {
 
 Layout host_layout(Format format) {
   constexpr std::array<GLenum, 4> orders{GL_RED, GL_RG, GL_RGB, GL_RGBA};
-  constexpr std::array<GLenum, 6> types{GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT,
-                                        GL_HALF_FLOAT,    GL_FLOAT,
-                                        GL_UNSIGNED_INT_10F_11F_11F_REV, GL_UNSIGNED_INT_2_10_10_10_REV};
+  constexpr std::array<GLenum, 6> types{GL_UNSIGNED_BYTE,
+                                        GL_UNSIGNED_SHORT,
+                                        GL_HALF_FLOAT,
+                                        GL_FLOAT,
+                                        GL_UNSIGNED_INT_10F_11F_11F_REV,
+                                        GL_UNSIGNED_INT_2_10_10_10_REV};
   return {orders.at(channel_count(format) - 1), types.at(static_cast<std::size_t>(format.encoding))};
 }
 
@@ -80,8 +83,9 @@ void download(const Region& region, Format format, std::span<std::byte> pixels) 
   const int band = static_cast<int>(std::min<std::size_t>((1U << 30) / row_bytes, region.size.height));
   for (int y = 0; y < region.size.height; y += band) {
     const int rows = std::min(band, region.size.height - y);
-    glGetTextureSubImage(region.texture, region.level, region.x, region.y + y, region.layer, region.size.width,
-                         rows, 1, order, type, static_cast<GLsizei>(row_bytes * rows), &pixels[row_bytes * y]);
+    glGetTextureSubImage(region.texture, region.level, region.x, region.y + y, region.layer,
+                         region.size.width, rows, 1, order, type, static_cast<GLsizei>(row_bytes * rows),
+                         &pixels[row_bytes * y]);
   }
 }
 

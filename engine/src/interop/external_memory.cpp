@@ -16,11 +16,13 @@ HandOver find_hand_over(const ocl::DeviceEntry& entry, const char* name) {
 }
 
 Uuid common_device(const ocl::DeviceEntry& entry) {
-  if (GLAD_GL_EXT_memory_object_fd == 0) fail(ErrorCode::unavailable, "OpenGL has no GL_EXT_memory_object_fd");
+  if (GLAD_GL_EXT_memory_object_fd == 0)
+    fail(ErrorCode::unavailable, "OpenGL has no GL_EXT_memory_object_fd");
   Uuid of_gl{};
   Uuid of_opencl{};
   glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, of_gl.data());
-  if (clGetDeviceInfo(entry.device(), CL_DEVICE_UUID_KHR, of_opencl.size(), of_opencl.data(), nullptr) != CL_SUCCESS ||
+  if (clGetDeviceInfo(entry.device(), CL_DEVICE_UUID_KHR, of_opencl.size(), of_opencl.data(), nullptr) !=
+          CL_SUCCESS ||
       of_gl != of_opencl)
     fail(ErrorCode::unavailable, "{} is not the device that OpenGL runs on", entry.name);
   return of_gl;
@@ -49,12 +51,14 @@ class ExternalMemory final : public Transport {
     const GLint yes = GL_TRUE;
     glMemoryObjectParameterivEXT(backing->memory.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
     platform::Descriptor descriptor = backing->image->export_descriptor();
-    glImportMemoryFdEXT(backing->memory.name(), backing->image->bytes(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, descriptor.number());
+    glImportMemoryFdEXT(backing->memory.name(), backing->image->bytes(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                        descriptor.number());
     gl::check_errors("importing memory");
     descriptor.release();
 
     auto name = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D});
-    glTextureStorageMem2DEXT(name.name(), 1, gl::storage_format(format), size.width, size.height, backing->memory.name(), 0);
+    glTextureStorageMem2DEXT(name.name(), 1, gl::storage_format(format), size.width, size.height,
+                             backing->memory.name(), 0);
     gl::use_nearest_texels(name.name());
     gl::check_errors("making a texture in imported memory");
     return {std::move(name), size, std::move(backing)};
@@ -74,8 +78,10 @@ class ExternalMemory final : public Transport {
     shape.image_width = texture.size().width;
     shape.image_height = texture.size().height;
     cl_int error = CL_SUCCESS;
-    const cl::Memory memory(clCreateImageWithProperties(device().context()(), properties.data(), CL_MEM_READ_WRITE,
-                                                        &image_format, &shape, nullptr, &error), false);
+    const cl::Memory memory(
+        clCreateImageWithProperties(device().context()(), properties.data(), CL_MEM_READ_WRITE, &image_format,
+                                    &shape, nullptr, &error),
+        false);
     if (error != CL_SUCCESS)
       fail(ErrorCode::unsupported, "{} does not import {} images (clCreateImageWithProperties gave error {})",
            device().entry().platform, to_string(format), error);

@@ -10,7 +10,8 @@ ocl::Device shared_device(const ocl::DeviceEntry& entry) {
     return ocl::Device(entry, binding.sharing);
   } catch (const Error& error) {
     fail(ErrorCode::unavailable, "{} does not share with this {} context{}: {}", entry.platform, binding.name,
-         binding.name == "EGL" ? " (some drivers share only under GLX, which needs a display)" : "", error.what());
+         binding.name == "EGL" ? " (some drivers share only under GLX, which needs a display)" : "",
+         error.what());
   }
 }
 
@@ -23,7 +24,8 @@ class GlSharing final : public Transport {
   Link link(const gl::Texture& texture, Format format, Storage /*storage*/, Link::Flow flow) override {
     glFinish();  // The texture must exist before OpenCL looks for it.
     try {
-      const cl::ImageGL image(device().context(), flow == Link::Flow::to_opencl ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY,
+      const cl::ImageGL image(device().context(),
+                              flow == Link::Flow::to_opencl ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY,
                               GL_TEXTURE_2D, 0, texture.name());
       return {.region = texture.region(),
               .flow = flow,
@@ -47,6 +49,8 @@ class GlSharing final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_gl_sharing(const ocl::DeviceEntry& entry) { return std::make_unique<GlSharing>(entry); }
+std::unique_ptr<Transport> make_gl_sharing(const ocl::DeviceEntry& entry) {
+  return std::make_unique<GlSharing>(entry);
+}
 
 }  // namespace mipfold::interop

@@ -11,7 +11,9 @@ class HostCopy final : public Transport {
   [[nodiscard]] Storage storage(Format format) override { return device().best_storage(format); }
 
   Link link(const gl::Texture& texture, Format format, Storage storage, Link::Flow flow) override {
-    Link link{.region = texture.region(), .flow = flow, .surface = ocl::Surface::allocate(device(), texture.size(), format, storage)};
+    Link link{.region = texture.region(),
+              .flow = flow,
+              .surface = ocl::Surface::allocate(device(), texture.size(), format, storage)};
     link.staging.resize(link.surface.bytes());
     return link;
   }
@@ -36,6 +38,8 @@ class HostCopy final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_host_copy(const ocl::DeviceEntry& entry) { return std::make_unique<HostCopy>(entry); }
+std::unique_ptr<Transport> make_host_copy(const ocl::DeviceEntry& entry) {
+  return std::make_unique<HostCopy>(entry);
+}
 
 }  // namespace mipfold::interop

@@ -1,7 +1,7 @@
+#include "cl/executor.hpp"
 #include "core/patterns.hpp"
 #include "interop/transport.hpp"
 #include "plan/plain.hpp"
-#include "cl/executor.hpp"
 
 namespace mipfold {
 namespace {
@@ -16,8 +16,10 @@ void round_trip(Transport& transport) {
   Links links;
   links.add(transport.link(source, rgba8, storage, Link::Flow::to_opencl));
   links.add(transport.link(target, rgba8, storage, Link::Flow::to_gl));
-  const Plan copy = plan_box(Form::opencl, make_task(size, rgba8, {By{1}}), {}, transport.device().limits(storage));
-  const ocl::Executor executor(transport.device(), copy, std::array{links.all[0].surface, links.all[1].surface});
+  const Plan copy =
+      plan_box(Form::opencl, make_task(size, rgba8, {By{1}}), {}, transport.device().limits(storage));
+  const ocl::Executor executor(transport.device(), copy,
+                               std::array{links.all[0].surface, links.all[1].surface});
 
   for (const char* pattern : {"noise", "gradient"}) {
     const Image sent = make_pattern(pattern, size);
@@ -33,7 +35,8 @@ void round_trip(Transport& transport) {
 }  // namespace
 
 std::unique_ptr<Transport> open_transport(TransportKind kind, const ocl::DeviceEntry& entry) {
-  constexpr std::array makers{interop::make_gl_sharing, interop::make_external_memory, interop::make_host_copy};
+  constexpr std::array makers{interop::make_gl_sharing, interop::make_external_memory,
+                              interop::make_host_copy};
   try {
     return ocl::guarded([&] {
       auto transport = makers.at(static_cast<std::size_t>(kind))(entry);

@@ -33,7 +33,8 @@ struct Links {
   }
 };
 
-/// One way for textures to reach OpenCL and come back. It owns the OpenCL context, since sharing needs its own.
+/// One way for textures to reach OpenCL and come back. It owns the OpenCL context, since sharing needs its
+/// own.
 class Transport {
  public:
   explicit Transport(ocl::Device device) : device_(std::move(device)) {}
@@ -44,9 +45,12 @@ class Transport {
   [[nodiscard]] virtual Storage storage(Format /*format*/) { return Storage::images; }
 
   /// A texture that this transport can link without a twin.
-  [[nodiscard]] virtual gl::Texture allocate(Size size, Format format) { return {size, gl::storage_format(format)}; }
+  [[nodiscard]] virtual gl::Texture allocate(Size size, Format format) {
+    return {size, gl::storage_format(format)};
+  }
   /// The texture must outlive the link. Throws ErrorCode::unsupported if the driver refuses the format.
-  [[nodiscard]] virtual Link link(const gl::Texture& texture, Format format, Storage storage, Link::Flow flow) = 0;
+  [[nodiscard]] virtual Link link(const gl::Texture& texture, Format format, Storage storage,
+                                  Link::Flow flow) = 0;
 
   /// Waits for GL's work so far. Until release(), only OpenCL may use the textures.
   virtual void acquire(Links& links) = 0;

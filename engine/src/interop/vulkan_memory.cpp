@@ -29,7 +29,8 @@ Info blank(VkStructureType type, const void* next = nullptr) {
 }
 
 void check(VkResult result, const char* call) {
-  if (result != VK_SUCCESS) fail(ErrorCode::unavailable, "{} failed (Vulkan error {})", call, static_cast<int>(result));
+  if (result != VK_SUCCESS)
+    fail(ErrorCode::unavailable, "{} failed (Vulkan error {})", call, static_cast<int>(result));
 }
 
 VkFormat vulkan_format(Format format) {
@@ -62,7 +63,8 @@ std::uint32_t device_local_type(VkPhysicalDevice gpu, std::uint32_t allowed) {
   VkPhysicalDeviceMemoryProperties memories;
   vkGetPhysicalDeviceMemoryProperties(gpu, &memories);
   for (std::uint32_t type = 0; type < memories.memoryTypeCount; ++type) {
-    if ((allowed >> type & 1) != 0 && (memories.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0)
+    if ((allowed >> type & 1) != 0 &&
+        (memories.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0)
       return type;
   }
   fail(ErrorCode::unavailable, "Vulkan has no device memory for a shared image");
@@ -76,7 +78,8 @@ class VulkanImage final : public ExportedImage {
     vkGetImageMemoryRequirements(device, image_.get(), &needs);
     auto dedicated = blank<VkMemoryDedicatedAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
     dedicated.image = image_.get();
-    auto exported = blank<VkExportMemoryAllocateInfo>(VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated);
+    auto exported =
+        blank<VkExportMemoryAllocateInfo>(VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, &dedicated);
     exported.handleTypes = handle_type;
     auto info = blank<VkMemoryAllocateInfo>(VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &exported);
     info.allocationSize = bytes_ = needs.size;
@@ -159,7 +162,9 @@ class VulkanExporter final : public Exporter {
 
 }  // namespace
 
-std::unique_ptr<Exporter> open_exporter(const Uuid& device) { return std::make_unique<VulkanExporter>(device); }
+std::unique_ptr<Exporter> open_exporter(const Uuid& device) {
+  return std::make_unique<VulkanExporter>(device);
+}
 
 }  // namespace mipfold::interop
 

@@ -37,7 +37,8 @@ void write_file(const fs::path& path, std::string_view content) {
     // Renaming would replace the pipe, device or link itself, such as /dev/stdout.
     error = write_in_place(path, content);
   } else {
-    const fs::path temporary = path.parent_path() / fmt::format(".mipfold-{:08x}.part", std::random_device()());
+    const fs::path temporary =
+        path.parent_path() / fmt::format(".mipfold-{:08x}.part", std::random_device()());
     error = write_in_place(temporary, content);
     if (!error) fs::rename(temporary, path, error);
     if (std::error_code ignored; error) fs::remove(temporary, ignored);

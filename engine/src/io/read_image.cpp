@@ -22,7 +22,8 @@ constexpr std::size_t most_texels = 500'000'000;
 
 void check_size(std::string_view name, Size size, ErrorCode code) {
   if (area(size) > most_texels || std::max(size.width, size.height) > largest_side)
-    fail(code, "{} is {}, over the limit of 500 megapixels and {} a side", name, to_string(size), largest_side);
+    fail(code, "{} is {}, over the limit of 500 megapixels and {} a side", name, to_string(size),
+         largest_side);
 }
 
 }  // namespace
@@ -43,22 +44,27 @@ Image read_image(const fs::path& path) {
     throw refusal("it is not a PNG, JPEG, BMP, TGA, GIF, PSD, PNM or HDR image of a kind that mipfold reads");
   check_size(path.string(), {size.width, std::abs(size.height)}, ErrorCode::bad_file);
 
-  const auto load = [&](auto decode) -> void* { return decode(bytes, length, &size.width, &size.height, &count, 0); };
+  const auto load = [&](auto decode) -> void* {
+    return decode(bytes, length, &size.width, &size.height, &count, 0);
+  };
   const Encoding encoding = stbi_is_hdr_from_memory(bytes, length) != 0      ? Encoding::float32
                             : stbi_is_16_bit_from_memory(bytes, length) != 0 ? Encoding::unorm16
                                                                              : Encoding::unorm8;
   // Some versions of stb_image swap the bytes of these.
-  if (encoding == Encoding::unorm16 && content.front() == 'P') throw refusal("16-bit PNM is not supported; save it as PNG");
+  if (encoding == Encoding::unorm16 && content.front() == 'P')
+    throw refusal("16-bit PNM is not supported; save it as PNG");
   const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
       encoding == Encoding::float32   ? load(stbi_loadf_from_memory)
       : encoding == Encoding::unorm16 ? load(stbi_load_16_from_memory)
                                       : load(stbi_load_from_memory),
       stbi_image_free);
-  if (!pixels) throw refusal(fmt::format("it is damaged, cut short or of a rare kind ({})", stbi_failure_reason()));
+  if (!pixels)
+    throw refusal(fmt::format("it is damaged, cut short or of a rare kind ({})", stbi_failure_reason()));
   if (area(size) == 0) throw refusal("it has no pixels");
 
   constexpr std::array by_count{Channels::r, Channels::grey_alpha, Channels::rgb, Channels::rgba};
-  Image image(size, {by_count.at(count - 1), encoding, encoding == Encoding::float32 ? Transfer::linear : Transfer::srgb});
+  Image image(size, {by_count.at(count - 1), encoding,
+                     encoding == Encoding::float32 ? Transfer::linear : Transfer::srgb});
   std::memcpy(image.bytes().data(), pixels.get(), image.bytes().size());
   return image;
 }
@@ -81,7 +87,8 @@ std::string extension_of(const fs::path& path) {
 }
 
 std::vector<std::string> expand_folders(const std::vector<std::string>& names) {
-  constexpr std::array known{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".pgm", ".ppm", ".pnm", ".hdr"};
+  constexpr std::array known{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif",
+                             ".psd", ".pgm", ".ppm",  ".pnm", ".hdr"};
   std::vector<std::string> files;
   for (const std::string& name : names) {
     std::error_code error;
@@ -91,8 +98,11 @@ std::vector<std::string> expand_folders(const std::vector<std::string>& names) {
     }
     std::vector<std::string> inside;
     for (const auto& entry : fs::directory_iterator(name, error))
-      if (!entry.is_directory() && std::ranges::count(known, extension_of(entry.path())) != 0) inside.push_back(entry.path().string());
-    if (inside.empty()) fail(ErrorCode::bad_file, "cannot read {}: {}", name, error ? error.message() : "the folder holds no images");
+      if (!entry.is_directory() && std::ranges::count(known, extension_of(entry.path())) != 0)
+        inside.push_back(entry.path().string());
+    if (inside.empty())
+      fail(ErrorCode::bad_file, "cannot read {}: {}", name,
+           error ? error.message() : "the folder holds no images");
     std::ranges::sort(inside);
     files.insert(files.end(), inside.begin(), inside.end());
   }

@@ -24,12 +24,15 @@ class Encoder {
   bool encode(ImageView image, std::string& out) {
     if (info_ == nullptr || setjmp(png_jmpbuf(png_)) != 0) return false;
     png_set_write_fn(png_, &out, append, [](png_structp) {});
-    constexpr std::array types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
-    png_set_IHDR(png_, info_, image.size.width, image.size.height, image.format.encoding == Encoding::unorm16 ? 16 : 8,
-                 types[channel_count(image.format) - 1], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    constexpr std::array types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                               PNG_COLOR_TYPE_RGBA};
+    png_set_IHDR(png_, info_, image.size.width, image.size.height,
+                 image.format.encoding == Encoding::unorm16 ? 16 : 8, types[channel_count(image.format) - 1],
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png_, info_);
     if constexpr (std::endian::native == std::endian::little) png_set_swap(png_);
-    for (int y = 0; y < image.size.height; ++y) png_write_row(png_, reinterpret_cast<png_const_bytep>(image.row(y)));
+    for (int y = 0; y < image.size.height; ++y)
+      png_write_row(png_, reinterpret_cast<png_const_bytep>(image.row(y)));
     png_write_end(png_, nullptr);
     return true;
   }

@@ -25,7 +25,8 @@ Comparison::Comparison(Source& source, Task task, CacheFlush& flush, MeasureOpti
 }
 
 Comparison::Entry* Comparison::find(const Choice& choice) {
-  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.facts.asked == choice; });
+  const auto found =
+      std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.facts.asked == choice; });
   return found == entries_.end() ? nullptr : &*found;
 }
 
@@ -38,14 +39,15 @@ void Comparison::admit(Entry& entry) {
   facts.passes = job->plan().passes.size();
   facts.scratch_bytes = job->plan().scratch_bytes();
   if (api == Api::cl) facts.transport = devices.transport_kind();
-  if (api == Api::cpu || (api == Api::gl && devices.gl().limits().processor == Processor::cpu)) facts.clock = Result::Clock::host;
+  if (api == Api::cpu || (api == Api::gl && devices.gl().limits().processor == Processor::cpu))
+    facts.clock = Result::Clock::host;
 
   if (const double seconds = estimate_seconds(source_, task_, used); seconds > options_.budget_seconds)
-    fail(ErrorCode::unsupported, "skipped: one run would take about {:.2g} s, over the budget of {:g} s", seconds, options_.budget_seconds);
+    fail(ErrorCode::unsupported, "skipped: one run would take about {:.2g} s, over the budget of {:g} s",
+         seconds, options_.budget_seconds);
   const Verdict verdict = verify(*job, source_.image().view(), answer_, task_);
   facts.distance = verdict.distance;
   entry.job = std::move(job);
-  if (!used.knobs().x[7]) // EXPERIMENT
   if (!verdict.bug.empty()) throw Error(ErrorCode::device, verdict.bug);
 
   if (!floors_.contains(api)) {
@@ -64,7 +66,8 @@ Comparison::Entry& Comparison::add(const Choice& choice) {
   try {
     admit(entry);
   } catch (const Error& error) {
-    entry.facts.status = error.code() == ErrorCode::device ? Result::Status::failed : Result::Status::unsupported;
+    entry.facts.status =
+        error.code() == ErrorCode::device ? Result::Status::failed : Result::Status::unsupported;
     entry.facts.reason = error.what();
   }
   return entry;
@@ -98,8 +101,11 @@ void Comparison::sample_floor(Api api) {
   // A candidate whose best run is well behind another's usual one will never be the floor.
   if (floor.candidates.front().samples.size() != 3) return;
   double best = std::numeric_limits<double>::infinity();
-  for (const FloorCandidate& candidate : floor.candidates) best = std::min(best, summarise(candidate.samples).median);
-  std::erase_if(floor.candidates, [&](const FloorCandidate& candidate) { return std::ranges::min(candidate.samples) > 1.1 * best; });
+  for (const FloorCandidate& candidate : floor.candidates)
+    best = std::min(best, summarise(candidate.samples).median);
+  std::erase_if(floor.candidates, [&](const FloorCandidate& candidate) {
+    return std::ranges::min(candidate.samples) > 1.1 * best;
+  });
 }
 
 void Comparison::measure() {

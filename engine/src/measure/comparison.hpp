@@ -19,7 +19,7 @@ struct MeasureOptions {
 class Comparison {
  public:
   struct Entry {
-    Result facts;  ///< Everything but the timings.
+    Result facts;                ///< Everything but the timings.
     std::unique_ptr<Job> job{};  ///< Null unless it could run.
     std::vector<double> device_us{};
     std::vector<double> frame_us{};
@@ -35,7 +35,8 @@ class Comparison {
   [[nodiscard]] const std::list<Entry>& entries() const { return entries_; }
   [[nodiscard]] Entry* find(const Choice& choice);
 
-  /// Prepares, verifies and warms up. A strategy that cannot run, or runs wrongly, gets an entry that says so.
+  /// Prepares, verifies and warms up. A strategy that cannot run, or runs wrongly, gets an entry that says
+  /// so.
   Entry& add(const Choice& choice);
 
   void sample(Entry& entry);

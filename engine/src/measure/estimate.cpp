@@ -21,7 +21,8 @@ Task cropped(const Task& task, int side) {
     const auto scaled = [](int length, int part, int whole) {
       return static_cast<int>(ceil_div<std::int64_t>(std::int64_t{length} * part, whole));
     };
-    small.target = To{{scaled(target.width, small.size.width, task.size.width), scaled(target.height, small.size.height, task.size.height)}};
+    small.target = To{{scaled(target.width, small.size.width, task.size.width),
+                       scaled(target.height, small.size.height, task.size.height)}};
   }
   small.levels = footprints(small.size, small.target);
   return small;
@@ -46,7 +47,8 @@ double estimate_seconds(Source& source, const Task& task, const Choice& choice) 
     // The difference of two crops leaves out the fixed costs, which dwarf the rest at these sizes.
     const Point small = time_crop(source, task, choice, side / 2);
     const Point large = time_crop(source, task, choice, side);
-    const double slope = std::max(0.0, large.microseconds - small.microseconds) / (large.texels - small.texels);
+    const double slope =
+        std::max(0.0, large.microseconds - small.microseconds) / (large.texels - small.texels);
     return (large.microseconds + slope * (static_cast<double>(area(task.size)) - large.texels)) / 1e6;
   } catch (const Error& error) {
     // Only the driver's mipmap serves a task and not its crop, and that is never slow.

@@ -24,15 +24,20 @@ std::size_t result_bytes(const Task& task, Format format) {
 Form form_of(Api api) { return api == Api::cl ? Form::opencl : Form::compute; }
 
 Launch tile_floor(Form form, Size source, Size group, Size share, int quads) {
-  const Size groups{ceil_div(source.width, group.width * share.width), ceil_div(source.height, group.height * share.height)};
+  const Size groups{ceil_div(source.width, group.width * share.width),
+                    ceil_div(source.height, group.height * share.height)};
   const int each = ceil_div(quads, groups.width * groups.height);
   return {.form = form,
           .body = "shaders/floor.glsl",
-          .defines = {{"LANES_ACROSS", group.width}, {"SHARE_WIDTH", share.width}, {"SHARE_HEIGHT", share.height}, {"UNROLL_ALL", 1}},
+          .defines = {{"LANES_ACROSS", group.width},
+                      {"SHARE_WIDTH", share.width},
+                      {"SHARE_HEIGHT", share.height},
+                      {"UNROLL_ALL", 1}},
           .lanes = group.width * group.height,
           .groups = groups,
           // Whole cache lines, where there is that much to write.
-          .arguments = {{{source.width, source.height, 0, 0}, {groups.width, each > 8 ? ceil_div(each, 8) * 8 : each, quads, 0}}}};
+          .arguments = {{{source.width, source.height, 0, 0},
+                         {groups.width, each > 8 ? ceil_div(each, 8) * 8 : each, quads, 0}}}};
 }
 
 Launch stream_floor(const Task& task, int run_bytes, int quads) {
@@ -42,16 +47,21 @@ Launch stream_floor(const Task& task, int run_bytes, int quads) {
   return {.form = Form::opencl,
           .body = "kernels/floor_buffer.cl",
           .groups = {items, 1},
-          .arguments = {{{task.size.width, task.size.height, 0, 0}, {row_bytes, ceil_div(quads, items), quads, rows}}}};
+          .arguments = {
+              {{task.size.width, task.size.height, 0, 0}, {row_bytes, ceil_div(quads, items), quads, rows}}}};
 }
 
 std::vector<Launch> floor_launches(const Task& task, Api api, const Limits& limits, int quads) {
   if (api == Api::cl && limits.processor == Processor::cpu && limits.storage == Storage::buffers)
     return {stream_floor(task, 1 << 16, quads), stream_floor(task, 1 << 19, quads)};
   std::vector<Launch> launches;
-  for (const auto& [group, share] : {std::pair<Size, Size>{{8, 8}, {4, 4}}, {{16, 16}, {4, 4}}, {{32, 4}, {2, 8}},
-                                     {{16, 8}, {4, 8}}, {{16, 16}, {2, 2}}}) {
-    if (group.width * group.height <= limits.most_lanes) launches.push_back(tile_floor(form_of(api), task.size, group, share, quads));
+  for (const auto& [group, share] : {std::pair<Size, Size>{{8, 8}, {4, 4}},
+                                     {{16, 16}, {4, 4}},
+                                     {{32, 4}, {2, 8}},
+                                     {{16, 8}, {4, 8}},
+                                     {{16, 16}, {2, 2}}}) {
+    if (group.width * group.height <= limits.most_lanes)
+      launches.push_back(tile_floor(form_of(api), task.size, group, share, quads));
   }
   return launches;
 }
@@ -112,7 +122,8 @@ std::function<void()> make_flush(Device& device) {
 std::vector<Probe> floor_probes(Source& source, const Task& task, Api api) {
   if (api == Api::cpu) return {host_floor(source.image(), result_bytes(task, task.format))};
   const Limits limits = source.devices().limits(api, task.format);
-  const std::size_t quads = std::max<std::size_t>(1, ceil_div(result_bytes(task, device_format(task.format)), carry_texel_bytes));
+  const std::size_t quads =
+      std::max<std::size_t>(1, ceil_div(result_bytes(task, device_format(task.format)), carry_texel_bytes));
   std::vector<Probe> probes;
   for (const Launch& launch : floor_launches(task, api, limits, static_cast<int>(quads))) {
     Plan plan{api, limits.storage, task.format, {}, {task.size}};

@@ -8,8 +8,8 @@ namespace mipfold {
 /// Times one run in microseconds, calling its argument just before.
 using Probe = std::function<double(const std::function<void()>&)>;
 
-/// A few ways to only read every source texel and write as many bytes as the results hold. The fastest of them
-/// is the floor.
+/// A few ways to only read every source texel and write as many bytes as the results hold. The fastest of
+/// them is the floor.
 [[nodiscard]] std::vector<Probe> floor_probes(Source& source, const Task& task, Api api);
 
 /// Empties the caches of whatever an API runs on.

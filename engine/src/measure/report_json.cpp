@@ -9,7 +9,10 @@ using Json = nlohmann::ordered_json;
 
 Json timing_json(const std::optional<Timing>& timing) {
   if (!timing) return nullptr;
-  return {{"median", timing->median}, {"min", timing->min}, {"noise", timing->noise}, {"samples", timing->samples}};
+  return {{"median", timing->median},
+          {"min", timing->min},
+          {"noise", timing->noise},
+          {"samples", timing->samples}};
 }
 
 const char* key_of(Api api) { return std::array{"gl", "cl", "cpu"}.at(static_cast<std::size_t>(api)); }
@@ -47,7 +50,8 @@ Json result_json(const Run& run, const Result& result) {
 std::string json_text(std::span<const Run> runs, const DeviceList& devices) {
   Json root{{"version", 1}, {"devices", Json::object()}, {"results", Json::array()}};
   for (const auto& [api, info] : devices)
-    root["devices"][key_of(api)] = {{"name", info.name}, {"driver", info.driver}, {"gpu", info.processor == Processor::gpu}};
+    root["devices"][key_of(api)] = {
+        {"name", info.name}, {"driver", info.driver}, {"gpu", info.processor == Processor::gpu}};
   for (const Run& run : runs)
     for (const Result& result : run.results) root["results"].push_back(result_json(run, result));
   // A file's name need not be UTF-8.

@@ -9,7 +9,8 @@ namespace {
 
 std::string timing_cells(const std::optional<Timing>& timing, std::string_view mark) {
   if (!timing) return fmt::format("{:>10} {:>5}", "-", "");
-  return fmt::format("{:>9}{:1} {:>5}", format_time(timing->median), mark, fmt::format("±{:.0f}%", timing->noise * 100));
+  return fmt::format("{:>9}{:1} {:>5}", format_time(timing->median), mark,
+                     fmt::format("±{:.0f}%", timing->noise * 100));
 }
 
 std::string row_text(const Result& result, Format format, std::size_t width) {
@@ -17,8 +18,9 @@ std::string row_text(const Result& result, Format format, std::size_t width) {
     return fmt::format("{:{}}  {}: {}", result.label(), width, to_string(result.status), result.reason);
   return fmt::format("{:{}} {} {:>7} {}  {:>12} {:5}  {}", result.label(), width,
                      timing_cells(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
-                     fmt::format("{:.2f}×", result.floor_ratio().value_or(0)), timing_cells(result.frame_us, ""),
-                     format_error(result.distance->error, format), result.distance->is_exact() ? "exact" : "",
+                     fmt::format("{:.2f}×", result.floor_ratio().value_or(0)),
+                     timing_cells(result.frame_us, ""), format_error(result.distance->error, format),
+                     result.distance->is_exact() ? "exact" : "",
                      result.transport ? to_string(*result.transport) : "");
 }
 
@@ -32,12 +34,15 @@ std::string notes_text(std::span<const Result> ranked, const DeviceList& devices
     floors[api] = fmt::format("{} {}", to_string(api), format_time(result.floor_us->median));
     host_clock = host_clock || result.clock == Result::Clock::host;
     if (result.floor_ratio() < 1 && !is_tie(*result.device_us, *result.floor_us))
-      notes += fmt::format("{} beat the floor, so the floor is too slow on {}.\n", result.label(), devices.at(api).name);
+      notes += fmt::format("{} beat the floor, so the floor is too slow on {}.\n", result.label(),
+                           devices.at(api).name);
   }
   std::vector<std::string> parts;
   parts.reserve(floors.size());
   for (const auto& [api, text] : floors) parts.push_back(text);
-  if (!parts.empty()) notes.insert(0, fmt::format("Floors, for only reading the source and writing the result: {}.\n", fmt::join(parts, ", ")));
+  if (!parts.empty())
+    notes.insert(0, fmt::format("Floors, for only reading the source and writing the result: {}.\n",
+                                fmt::join(parts, ", ")));
   if (host_clock) notes += "* By the host's clock, because this ran on the CPU.\n";
   if (ranked.size() > 1 && ranked[1].device_us) notes += which_is_faster(ranked[0], ranked[1]) + "\n";
   return notes;
@@ -78,7 +83,10 @@ std::string which_is_faster(const Result& a, const Result& b) {
   const double ratio = a.device_us->median / b.device_us->median;
   const double factor = a_wins ? 1 / ratio : ratio;
   return fmt::format("{} is {:.{}f}× as fast as {} in device time.", (a_wins ? a : b).label(), factor,
-                     factor < 2 ? 2 : factor < 20 ? 1 : 0, (a_wins ? b : a).label());
+                     factor < 2    ? 2
+                     : factor < 20 ? 1
+                                   : 0,
+                     (a_wins ? b : a).label());
 }
 
 std::string devices_text(const DeviceList& devices) {
@@ -98,10 +106,11 @@ std::string table_text(const Run& run, const DeviceList& devices) {
   std::size_t width = std::string_view("strategy").size();
   for (const Result& result : ranked) width = std::max(width, result.label().size());
 
-  std::string text = fmt::format("{}: {}, {}, {} cache, ranked by device time\n", run.image, describe(run.task),
-                                 to_string(run.task.format), run.cache == MeasureOptions::Cache::cold ? "cold" : "hot");
-  text += fmt::format("{:{}} {:>9}  {:>5} {:>7} {:>9}  {:>5}  {:>12} {:5}  {}\n", "strategy", width, "device", "noise",
-                      "floor", "frame", "noise", "worst error", "", "transport");
+  std::string text =
+      fmt::format("{}: {}, {}, {} cache, ranked by device time\n", run.image, describe(run.task),
+                  to_string(run.task.format), run.cache == MeasureOptions::Cache::cold ? "cold" : "hot");
+  text += fmt::format("{:{}} {:>9}  {:>5} {:>7} {:>9}  {:>5}  {:>12} {:5}  {}\n", "strategy", width, "device",
+                      "noise", "floor", "frame", "noise", "worst error", "", "transport");
   for (const Result& result : ranked) {
     const std::string row = row_text(result, run.task.format, width);
     text.append(row, 0, row.find_last_not_of(' ') + 1).append("\n");

@@ -32,7 +32,9 @@ struct Result {
     return device_us && floor_us ? std::optional(device_us->median / floor_us->median) : std::nullopt;
   }
   /// Such as "auto (compute.fused)".
-  [[nodiscard]] std::string label() const { return asked == used ? asked.name() : asked.name() + " (" + used.name() + ")"; }
+  [[nodiscard]] std::string label() const {
+    return asked == used ? asked.name() : asked.name() + " (" + used.name() + ")";
+  }
 };
 
 [[nodiscard]] constexpr std::string_view to_string(Result::Status status) {

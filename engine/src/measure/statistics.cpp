@@ -12,10 +12,12 @@ Timing summarise(std::span<const double> samples) {
   const auto quantile = [&](double share) {
     const double place = share * static_cast<double>(sorted.size() - 1);
     const double below = std::floor(place);
-    return std::lerp(sorted[static_cast<std::size_t>(below)], sorted[static_cast<std::size_t>(std::ceil(place))], place - below);
+    return std::lerp(sorted[static_cast<std::size_t>(below)],
+                     sorted[static_cast<std::size_t>(std::ceil(place))], place - below);
   };
   const double median = quantile(0.5);
-  return {median, sorted.front(), median > 0 ? (quantile(0.75) - quantile(0.25)) / median : 0, static_cast<int>(sorted.size())};
+  return {median, sorted.front(), median > 0 ? (quantile(0.75) - quantile(0.25)) / median : 0,
+          static_cast<int>(sorted.size())};
 }
 
 bool is_tie(const Timing& a, const Timing& b) {

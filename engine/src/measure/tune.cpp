@@ -36,15 +36,17 @@ std::list<Workload> workloads(Devices& devices, Processor processor) {
 bool do_the_same(const Choice& a, const Choice& b, const Task& task, const Limits& limits) {
   const auto launch_of = [](const Pass& pass) -> const Launch& { return std::get<Launch>(pass.work); };
   try {
-    return std::ranges::equal(make_plan(a, task, limits).passes, make_plan(b, task, limits).passes, {}, launch_of, launch_of);
+    return std::ranges::equal(make_plan(a, task, limits).passes, make_plan(b, task, limits).passes, {},
+                              launch_of, launch_of);
   } catch (const Error&) {
     return false;  // The comparison will record why.
   }
 }
 
-// Each candidate's time over the base's, multiplied over the workloads. A tie counts as 1, so that noise never
-// moves a knob, and a candidate that is wrong or cannot run costs infinitely much.
-std::vector<double> relative_costs(const Choice& base, std::span<const Choice> candidates, std::list<Workload>& all, CacheFlush& flush) {
+// Each candidate's time over the base's, multiplied over the workloads. A tie counts as 1, so that noise
+// never moves a knob, and a candidate that is wrong or cannot run costs infinitely much.
+std::vector<double> relative_costs(const Choice& base, std::span<const Choice> candidates,
+                                   std::list<Workload>& all, CacheFlush& flush) {
   std::vector<double> costs(candidates.size(), 1);
   for (Workload& work : all) {
     const Limits limits = work.source.devices().limits(base.strategy().api, srgba8);
@@ -68,8 +70,10 @@ std::vector<double> relative_costs(const Choice& base, std::span<const Choice> c
   return costs;
 }
 
-// The knobs shape different kernels, so each is searched on its own and the best values are then tried together.
-Choice best_shape(const Strategy& strategy, Devices& devices, CacheFlush& flush, const std::function<void(const std::string&)>& progress) {
+// The knobs shape different kernels, so each is searched on its own and the best values are then tried
+// together.
+Choice best_shape(const Strategy& strategy, Devices& devices, CacheFlush& flush,
+                  const std::function<void(const std::string&)>& progress) {
   const Choice base(strategy);
   auto all = workloads(devices, devices.info(strategy.api).processor);
   Choice best = base;
@@ -88,7 +92,8 @@ Choice best_shape(const Strategy& strategy, Devices& devices, CacheFlush& flush,
 
 }  // namespace
 
-std::vector<Tuning::Winner> find_winners(Devices& devices, const std::function<void(const std::string&)>& progress) {
+std::vector<Tuning::Winner> find_winners(Devices& devices,
+                                         const std::function<void(const std::string&)>& progress) {
   CacheFlush flush(devices);
   const bool has_opencl = devices.try_opencl();
   std::vector<Choice> finalists{Choice::parse("cpu.simd")};
@@ -113,7 +118,8 @@ std::vector<Tuning::Winner> find_winners(Devices& devices, const std::function<v
       continue;
     }
     const DeviceInfo info = devices.info(result.used.strategy().api);
-    winners.push_back({result.used, info.name, info.driver, devices.has_gl() ? devices.gl().renderer() : "", time->median});
+    winners.push_back(
+        {result.used, info.name, info.driver, devices.has_gl() ? devices.gl().renderer() : "", time->median});
   }
   std::ranges::sort(winners, {}, &Tuning::Winner::frame_us);
   return winners;

@@ -10,7 +10,8 @@ std::vector<Image> run_poisoned(Job& job, std::byte poison) {
   job.poison(poison);
   job.run();
   std::vector<Image> surfaces(1);
-  while (surfaces.size() < job.plan().surfaces.size()) surfaces.push_back(job.read(static_cast<SurfaceId>(surfaces.size())));
+  while (surfaces.size() < job.plan().surfaces.size())
+    surfaces.push_back(job.read(static_cast<SurfaceId>(surfaces.size())));
   return surfaces;
 }
 
@@ -27,7 +28,8 @@ std::string check_derivations(const Plan& plan, std::span<const Image> surfaces,
       // An unrounded input is what the step before this one should have made.
       made = step.input == Derivation::Input::unrounded && expected != nullptr
                  ? reference::reduce(*expected, step.footprint)
-                 : reference::reduce(step.from == source_surface ? source : surfaces[step.from].view(), step.footprint, plan.filter);
+                 : reference::reduce(step.from == source_surface ? source : surfaces[step.from].view(),
+                                     step.footprint, plan.filter);
       if (plan.is_result(step.to)) reference::keep_coverage(made, coverage);
       expected = &made;
     }

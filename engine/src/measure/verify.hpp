@@ -13,6 +13,7 @@ struct Verdict {
 };
 
 /// Poisons the job's surfaces, runs it, and checks each against the plan and the results against `answer`.
-[[nodiscard]] Verdict verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task);
+[[nodiscard]] Verdict verify(Job& job, ImageView source, std::span<const reference::Level> answer,
+                             const Task& task);
 
 }  // namespace mipfold

@@ -40,7 +40,6 @@ Choice Choice::parse(std::string_view text) {
 }
 
 void Choice::set(std::string_view knob, std::string_view value) {
-  if (knob.size() == 2 && knob[0] == 'x') { x_[knob[1] - '0'] = std::stoi(std::string(value)); return; } // EXPERIMENT
   const auto& all = strategy_->knobs;
   const auto found = std::ranges::find(all, knob, &Knob::name);
   if (found == all.end())
@@ -55,8 +54,8 @@ void Choice::set(std::string_view knob, std::string_view value) {
 
 Knobs Choice::knobs() const {
   Knobs knobs;
-  knobs.x = x_; // EXPERIMENT
-  for (std::size_t i = 0; i < values_.size(); ++i) strategy_->knobs[i].set(knobs, strategy_->knobs[i], values_[i]);
+  for (std::size_t i = 0; i < values_.size(); ++i)
+    strategy_->knobs[i].set(knobs, strategy_->knobs[i], values_[i]);
   return knobs;
 }
 
@@ -65,10 +64,10 @@ std::string Choice::name() const {
   char separator = ':';
   for (std::size_t i = 0; i < values_.size(); ++i) {
     if (values_[i] == 0) continue;
-    text += fmt::format("{}{}={}", separator, strategy_->knobs[i].name, strategy_->knobs[i].values[values_[i]]);
+    text +=
+        fmt::format("{}{}={}", separator, strategy_->knobs[i].name, strategy_->knobs[i].values[values_[i]]);
     separator = ',';
   }
-  for (int i = 0; i < 10; ++i) if (x_[i]) text += fmt::format(",x{}={}", i, x_[i]); // EXPERIMENT
   return text;
 }
 

@@ -16,7 +16,8 @@ constexpr int header_words = 32;
 constexpr int lanes = 64;
 constexpr int counted_rows = 64;
 
-Pass step_pass(Form form, Step step, Size source, int threads, int rows, std::vector<std::int32_t> table = {}) {
+Pass step_pass(Form form, Step step, Size source, int threads, int rows,
+               std::vector<std::int32_t> table = {}) {
   return {Launch{.form = form,
                  .body = "shaders/coverage.glsl",
                  .defines = {{"STEP", step}, {"COUNTED_ROWS", counted_rows}},
@@ -33,8 +34,9 @@ void add_coverage_passes(Plan& plan) {
   const Size source = plan.surfaces[source_surface];
   const int words = header_words + plan.results * coverage_bins;
   plan.tally_words = words;
-  std::vector<Pass> passes{step_pass(form, clear, source, words, 1),
-                           step_pass(form, count, source, source.width, ceil_div(source.height, counted_rows))};
+  std::vector<Pass> passes{
+      step_pass(form, clear, source, words, 1),
+      step_pass(form, count, source, source.width, ceil_div(source.height, counted_rows))};
   for (Pass& pass : plan.passes) {
     if (!pass.targets.empty() && plan.is_result(pass.targets.front())) {
       auto& launch = std::get<Launch>(pass.work);
@@ -44,7 +46,8 @@ void add_coverage_passes(Plan& plan) {
 
       std::vector<std::int32_t> levels;
       for (const SurfaceId target : pass.targets)
-        levels.insert(levels.end(), {target - result_surface(0), static_cast<int>(area(plan.surfaces[target]))});
+        levels.insert(levels.end(),
+                      {target - result_surface(0), static_cast<int>(area(plan.surfaces[target]))});
       passes.push_back(step_pass(form, choose, source, static_cast<int>(pass.targets.size()), 1, levels));
       launch.defines["COVERAGE"] = scale;
     }

@@ -33,7 +33,7 @@ class Planner {
       : task_(task),
         launches_(launches),
         cascades_(task.is_chain() && knobs.odd == Knobs::Odd::cascade),
-        shares_tiles_(launches && (launches->form == Form::compute || limits.processor == Processor::gpu)),
+        shares_tiles_(launches && !launches->is_serial()),
         texels_(Grid::texels(task.size)),
         plan_(Plan::start(launches ? api_of(launches->form) : Api::cpu, task, limits)) {
     for (const Footprint& level : task.levels) grids_.push_back(Grid::of(level));
@@ -45,8 +45,6 @@ class Planner {
       plan_single();
     else if (plan_.results > 0)
       plan_chain();
-    if (launches_) for (Pass& p : plan_.passes) { auto& d = std::get<Launch>(p.work).defines; d["X8"] = launches_->knobs.x[8]; } // EXPERIMENT
-    if (launches_ && launches_->knobs.x[7]) { plan_.passes.erase(plan_.passes.begin() + std::min<long>(launches_->knobs.x[7], std::ssize(plan_.passes)), plan_.passes.end()); } // EXPERIMENT
     return std::move(plan_);
   }
 
@@ -108,7 +106,9 @@ class Planner {
       if (is_one_block)
         pass.targets = results(0, 1);
       else
-        finish(add_carry(pass, Grid::of({Axis::blocks(x.source, block.width), Axis::blocks(y.source, block.height)})), 0);
+        finish(add_carry(pass, Grid::of({Axis::blocks(x.source, block.width),
+                                         Axis::blocks(y.source, block.height)})),
+               0);
       return;
     }
     const Grid cells = strip_cells(grids_.front());
@@ -127,8 +127,9 @@ class Planner {
     }
     const int even = std::min(halvings(task_.size), launches_->pyramid_levels());
     const int count = std::max(even, few);
-    plan_.passes.push_back({even >= few ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(task_.size),
-                            source_surface, results(0, count)});
+    plan_.passes.push_back(
+        {even >= few ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(task_.size),
+         source_surface, results(0, count)});
     return count;
   }
 
@@ -136,7 +137,8 @@ class Planner {
     const int done = add_first_levels();
     if (done == plan_.results) return;
     const Grid cells = common_cells(done);
-    if (cascades_ || grids_[done - 1].tiles(cells)) return finish(add_carry(plan_.passes.back(), grids_[done - 1]), done);
+    if (cascades_ || grids_[done - 1].tiles(cells))
+      return finish(add_carry(plan_.passes.back(), grids_[done - 1]), done);
     // The later levels cut through the texels of the earlier ones, so they need a second look at the source.
     const Grid pieces = strip_cells(cells);
     finish(add_carry(add_strip(Resampling::between(texels_, pieces), {}), pieces), done);
@@ -144,11 +146,10 @@ class Planner {
 
   // Makes the results from `first` on. Each round makes those with small footprints, and a smaller carry.
   void finish(Carry carry, int first) {
-    while (first < plan_.results) {
+    while (first < plan_.results && !finish_in_one_group(carry, first)) {
       auto jobs = weights_on(carry.grid, first, plan_.results - first);
       const Size widest = jobs.back().taps();
-      const int limit = launches_ && launches_->knobs.x[5] ? launches_->knobs.x[5] : 16384;
-      if (area(widest) <= std::size_t(limit) && std::max(widest.width, widest.height) <= 256) {
+      if (area(widest) <= (cascades_ ? 16384 : 65536) && std::max(widest.width, widest.height) <= 256) {
         add_gathers(carry.id, jobs, results(first, plan_.results - first), std::nullopt);
         return;
       }
@@ -166,6 +167,17 @@ class Planner {
     }
   }
 
+  bool finish_in_one_group(const Carry& carry, int first) {
+    if (!shares_tiles_ || !task_.is_chain() || carry.grid != grids_[first - 1]) return false;
+    // Going from level to level is exact only while each is made of whole texels of the one before.
+    for (int level = first; level < plan_.results; ++level)
+      if (!cascades_ && !grids_[level - 1].tiles(grids_[level])) return false;
+    const auto launch = launches_->tail(size_of(carry.grid));
+    if (launch)
+      plan_.passes.push_back({*launch, source_surface, results(first, plan_.results - first), carry.id});
+    return launch.has_value();
+  }
+
   // Job n makes target n, if there is one, and the last job makes `carry_out`, if there is one.
   void add_gathers(CarryId carry_in, std::span<const Resampling> jobs, std::span<const SurfaceId> targets,
                    std::optional<CarryId> carry_out) {
@@ -175,8 +187,11 @@ class Planner {
       const auto theirs = targets.first(std::min(some.size(), targets.size()));
       jobs = jobs.subspan(some.size());
       targets = targets.subspan(theirs.size());
-      plan_.passes.push_back({launches_ ? Pass{launches_->gather(some)}.work : HostSimd{some.front()}, source_surface,
-                              {theirs.begin(), theirs.end()}, carry_in, jobs.empty() ? carry_out : std::nullopt});
+      plan_.passes.push_back({launches_ ? Pass{launches_->gather(some)}.work : HostSimd{some.front()},
+                              source_surface,
+                              {theirs.begin(), theirs.end()},
+                              carry_in,
+                              jobs.empty() ? carry_out : std::nullopt});
     }
   }
 

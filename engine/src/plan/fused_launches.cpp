@@ -16,7 +16,8 @@ int size_of(const Table& table) { return static_cast<int>(table.size()); }
 std::int32_t word_of(double weight) { return std::bit_cast<std::int32_t>(static_cast<float>(weight)); }
 
 // Appends an entry for each output: its first input, its count, and its weights, padded with zeros to a
-// multiple of `batch`. All entries are as long as the longest, so finding one needs no load. Returns that length.
+// multiple of `batch`. All entries are as long as the longest, so finding one needs no load. Returns that
+// length.
 int append_entries(Table& table, const Weights& weights, int batch) {
   const int length = 2 + ceil_div(most_taps(weights), batch) * batch;
   for (const Taps& taps : weights) {
@@ -44,9 +45,7 @@ int FusedLaunches::pyramid_levels() const {
   return std::min(log2_of(limits.most_lanes >= 256 ? knobs.tile : 32), limits.most_targets);
 }
 
-int FusedLaunches::widest_strip() const {
-  return limits.processor == Processor::cpu && form == Form::opencl ? cpu_strip : std::min(512, limits.most_lanes);
-}
+int FusedLaunches::widest_strip() const { return is_serial() ? cpu_strip : std::min(512, limits.most_lanes); }
 
 Launch FusedLaunches::block(Size source, Size block) const {
   const int lanes = std::min(knobs.group, power_at_most(limits.most_lanes));
@@ -56,7 +55,10 @@ Launch FusedLaunches::block(Size source, Size block) const {
   const int teams = lanes / members;
   const Size cluster{teams >> log2_of(teams) / 2, 1 << log2_of(teams) / 2};
   const Size target{source.width / block.width, source.height / block.height};
-  const int rounds = std::clamp(block.width * block.height / members / (knobs.x[0] ? knobs.x[0] : 8), 1, block.height / team.height);
+  // Fetches in flight at once. Each takes four registers, and the two compilers trade them differently.
+  const int in_flight = form == Form::opencl ? 8 : 4;
+  const int rounds =
+      std::clamp(block.width * block.height / members / in_flight, 1, block.height / team.height);
   return {.form = form,
           .body = "shaders/fused_block.glsl",
           .defines = {{"BLOCK_WIDTH", block.width},
@@ -70,12 +72,14 @@ Launch FusedLaunches::block(Size source, Size block) const {
                       {"SUBGROUP", subgroup_of(*this)}},
           .lanes = lanes,
           .groups = {ceil_div(target.width, cluster.width), ceil_div(target.height, cluster.height)},
-          .arguments = {{{source.width, source.height, target.width, target.height}, {block.height / rounds, 0, 0, 0}}}};
+          .arguments = {{{source.width, source.height, target.width, target.height},
+                         {block.height / rounds, 0, 0, 0}}}};
 }
 
 Launch FusedLaunches::pyramid(Size source, int levels) const {
   const int tile = limits.most_lanes >= 256 ? knobs.tile : 32;
-  const int rounds = knobs.x[1] ? knobs.x[1] : 4;
+  // A small source needs more threads to a tile to fill the GPU.
+  const int rounds = area(source) < 4'000'000 ? 2 : 4;
   const int lanes = tile * tile / 8 / rounds;
   const int subgroup = subgroup_of(*this) >= 32 && lanes >= subgroup_of(*this) ? subgroup_of(*this) : 0;
   const int seconds = tile / 4 * (tile / 4 + 1);
@@ -113,13 +117,15 @@ Launch FusedLaunches::strip(const Resampling& resampling) const {
   const Size source = resampling.source();
   const Size target = resampling.target();
   const Size taps = resampling.taps();
-  const bool on_cpu = limits.processor == Processor::cpu && form == Form::opencl;
-  const int span = on_cpu || taps.width > knobs.strip ? widest_strip() : std::min(knobs.strip, widest_strip());
+  const bool on_cpu = is_serial();
+  const int span =
+      on_cpu || taps.width > knobs.strip ? widest_strip() : std::min(knobs.strip, widest_strip());
   const int mean_rows = ceil_div(source.height, target.height);
   // Where all footprints are about as tall, one batch holds a whole one and no fetch is wasted.
   const bool is_regular = taps.height <= mean_rows + 1;
-  const int batch = knobs.x[2] ? knobs.x[2] : is_regular ? ceil_div(taps.height, ceil_div(taps.height, on_cpu ? 4 : 12)) : 4;
-  const int rows = on_cpu ? 1 : std::clamp(power_at_most(ceil_div(knobs.walk, mean_rows)), 1, 1024 / span);
+  const int batch = is_regular ? ceil_div(taps.height, ceil_div(taps.height, on_cpu ? 4 : 12)) : 4;
+  const int rows =
+      on_cpu ? 1 : std::clamp(power_at_most(ceil_div(knobs.walk / 2, mean_rows)), 1, 1024 / span);
   const int columns = outputs_within(resampling.x, span);
 
   Table table;
@@ -136,16 +142,35 @@ Launch FusedLaunches::strip(const Resampling& resampling) const {
           .lanes = on_cpu ? 1 : span,
           .groups = {ceil_div(target.width, columns), ceil_div(target.height, rows)},
           .arguments = {{{source.width, source.height, target.width, target.height},
-                         {column_length, rows_start, row_length, columns}, {1, batch, span, 0}}},
+                         {column_length, rows_start, row_length, columns},
+                         {1, batch, span, 0}}},
           .table = std::move(table)};
+}
+
+std::optional<Launch> FusedLaunches::tail(Size carry) const {
+  const auto levels = footprints(carry, Mips{});
+  const std::size_t first = area(mip_size(carry, 1));
+  const int lanes = first > 256 ? 1024 : 256;
+  if (first > 1024 || lanes > limits.most_lanes || std::ssize(levels) > limits.most_targets)
+    return std::nullopt;
+  return Launch{.form = form,
+                .body = "shaders/fused_tail.glsl",
+                .defines = {{"TAPS", std::has_single_bit(area(carry)) ? 2 : 3},
+                            {"STAGED", 2 * lanes},
+                            {"UNROLL_ALL", 1}},
+                .lanes = lanes,
+                .arguments = {{{carry.width, carry.height, 0, 0}, {1, 0, 0, 0}}}};
 }
 
 Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
   constexpr int header_words = 12;
-  const bool on_cpu = limits.processor == Processor::cpu && form == Form::opencl;
-  const int lanes = std::min(knobs.x[3] ? knobs.x[3] : on_cpu ? 16 : 256, power_at_most(limits.most_lanes));
-  const int batch = knobs.x[6] ? knobs.x[6] : 8;
-  const int share = knobs.x[4] ? knobs.x[4] : area(jobs.front().source()) > 65536 ? 3 : 1;
+  const bool on_cpu = is_serial();
+  const int lanes = std::min(on_cpu                            ? 16
+                             : area(jobs.back().taps()) > 4096 ? 1024
+                                                               : 256,
+                             power_at_most(limits.most_lanes));
+  constexpr int batch = 8;
+  const int share = area(jobs.front().source()) > 65536 ? 3 : 1;
   Table table(header_words * jobs.size());
   int groups = 0;
   // The last job has the largest footprints and takes longest, so it gets the first groups.
@@ -153,8 +178,10 @@ Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
     const Size target = jobs[job].target();
     const Size taps = jobs[job].taps();
     // A lane takes a batch of rows at a time, and a few columns where the dispatch has threads to spare.
-    const Size team = shrink_team({power_at_most(ceil_div(taps.width, share)), static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(taps.height, batch))))},
-                                  on_cpu ? 1 : lanes);
+    const Size team =
+        shrink_team({power_at_most(ceil_div(taps.width, share)),
+                     static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(taps.height, batch))))},
+                    on_cpu ? 1 : lanes);
     const int columns_start = size_of(table);
     const int column_length = append_entries(table, jobs[job].x, 1);
     const int rows_start = size_of(table);
@@ -170,8 +197,8 @@ Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
   return {.form = form,
           .body = "shaders/fused_gather.glsl",
           .defines = {{"HEADER", header_words},
-{"JOBS", static_cast<int>(jobs.size())},
-{"BATCH", batch},
+                      {"JOBS", static_cast<int>(jobs.size())},
+                      {"BATCH", batch},
                       {"TEAMS", on_cpu ? 0 : 1},
                       {"STAGED", lanes},
                       {"UNROLL_ALL", 1},

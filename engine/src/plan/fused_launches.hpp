@@ -7,11 +7,16 @@
 
 namespace mipfold {
 
-/// Gives each fused kernel its shape, its arguments and its table. Which kernels to use is plan/fused.cpp's job.
+/// Gives each fused kernel its shape, its arguments and its table. Which kernels to use is plan/fused.cpp's
+/// job.
 struct FusedLaunches {
   Form form;
   Knobs knobs;
   Limits limits;
+
+  /// Whether this is OpenCL on a CPU, where a work-group is a loop and barriers only cost. A software
+  /// renderer's compute shaders run lanes side by side, as a GPU does.
+  [[nodiscard]] bool is_serial() const { return form == Form::opencl && limits.processor == Processor::cpu; }
 
   static constexpr int largest_block = 64;
   /// The levels that odd_pyramid() makes.
@@ -30,6 +35,8 @@ struct FusedLaunches {
   [[nodiscard]] Launch odd_pyramid(Size source) const;
   /// Any weights on the source.
   [[nodiscard]] Launch strip(const Resampling& resampling) const;
+  /// Every mip level of a carry, each from the one before, if one work-group can hold them.
+  [[nodiscard]] std::optional<Launch> tail(Size carry) const;
   /// Several sets of weights on a carry: one for each of the pass's targets. The last also makes its carry.
   [[nodiscard]] Launch gather(std::span<const Resampling> jobs) const;
 };

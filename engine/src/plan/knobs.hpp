@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string_view>
 #include <vector>
 
@@ -18,7 +17,6 @@ struct Knobs {
   int share = 0;
   int strip = 0;
   int walk = 0;
-  std::array<int, 10> x{};
 };
 
 /// One setting as people write it: `name=value`. The first value is the default.

@@ -12,7 +12,8 @@ constexpr int run_length = 128;
 void check_loops(const Footprint& footprint, const Limits& limits) {
   const std::int64_t columns = footprint.x.most_taps();
   // Each loop's last test counts as well.
-  const std::int64_t iterations = (columns + 2 * ceil_div<std::int64_t>(columns, run_length) + 3) * footprint.y.most_taps();
+  const std::int64_t iterations =
+      (columns + 2 * ceil_div<std::int64_t>(columns, run_length) + 3) * footprint.y.most_taps();
   if (limits.loop_budget && iterations > *limits.loop_budget)
     fail(ErrorCode::unsupported, "one thread would loop {} times, and this driver cuts loops short after {}",
          iterations, *limits.loop_budget);
@@ -67,7 +68,8 @@ Plan plan_driver_mipmap(const Task& task, const Knobs& /*knobs*/, const Limits& 
   const Filter& filter = task.filter;
   if (filter.op != Op::mean || filter.coverage || filter.non_finite != NonFinite::keep)
     fail(ErrorCode::unsupported, "the driver takes only a plain mean");
-  if (filter.transfer == Transfer::srgb && (channel_count(task.format) < 3 || task.format.encoding != Encoding::unorm8))
+  if (filter.transfer == Transfer::srgb &&
+      (channel_count(task.format) < 3 || task.format.encoding != Encoding::unorm8))
     fail(ErrorCode::unsupported, "OpenGL has no sRGB form of {}", to_string(task.format));
 
   Plan plan = Plan::start(Api::gl, task, limits);

@@ -3,7 +3,9 @@
 namespace mipfold {
 
 Plan Plan::start(Api api, const Task& task, const Limits& limits) {
-  Plan plan{api, limits.storage, task.format, task.filter, {task.size}, static_cast<int>(task.levels.size()), limits.dialect};
+  Plan plan{api,           limits.storage, task.format,
+            task.filter,   {task.size},    static_cast<int>(task.levels.size()),
+            limits.dialect};
   for (const Footprint& level : task.levels) plan.add_surface(level.target());
   return plan;
 }

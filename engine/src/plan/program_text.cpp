@@ -14,10 +14,13 @@ class Text {
   void define(std::string_view name, Value value) {
     text_ += fmt::format("#define {} {}\n", name, static_cast<int>(value));
   }
-  void define(std::string_view name, double value) { text_ += fmt::format("#define {} {:.9e}f\n", name, value); }
+  void define(std::string_view name, double value) {
+    text_ += fmt::format("#define {} {:.9e}f\n", name, value);
+  }
   void define_polynomial(std::string_view name, std::span<const double> terms) {
     std::string horner;
-    for (const double term : terms) horner += fmt::format("{}({:.9e}f", horner.empty() ? "" : " + x * ", term);
+    for (const double term : terms)
+      horner += fmt::format("{}({:.9e}f", horner.empty() ? "" : " + x * ", term);
     line(fmt::format("#define {}(x) {}{}", name, horner, std::string(terms.size(), ')')));
   }
   void line(std::string_view line) { text_.append(line).append("\n"); }
@@ -78,7 +81,8 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   text.define("CARRY_OUT", pass.carry_out.has_value());
 
   auto defines = launch.defines;
-  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "X8"}) defines.emplace(optional, 0);
+  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES"})
+    defines.emplace(optional, 0);
   for (const auto& [name, value] : defines) text.define(name, value);
 
   std::string each_target = "#define EACH_TARGET(F)";

@@ -22,19 +22,40 @@ void set_number(Knobs& knobs, const Knob& self, std::size_t value) {
 std::vector<Knob> fused_knobs() {
   using enum Knob::Kind;
   return {
-      {"odd", "take each mip level from level 0, or from the unrounded level before", behaviour,
-       {"exact", "cascade"}, set_enum<&Knobs::odd>},
-      {"subgroups", "exchange sums by shuffles where the device has them", shape, {"on", "off"},
+      {"odd",
+       "take each mip level from level 0, or from the unrounded level before",
+       behaviour,
+       {"exact", "cascade"},
+       set_enum<&Knobs::odd>},
+      {"subgroups",
+       "exchange sums by shuffles where the device has them",
+       shape,
+       {"on", "off"},
        set_enum<&Knobs::subgroups>},
-      {"tile", "the side of a work-group's tile, in chains that halve evenly", shape, {"64", "32"},
+      {"tile",
+       "the side of a work-group's tile, in chains that halve evenly",
+       shape,
+       {"64", "32"},
        set_number<&Knobs::tile>},
-      {"group", "threads in a work-group, at power-of-two ratios", shape, {"128", "64", "256"},
+      {"group",
+       "threads in a work-group, at power-of-two ratios",
+       shape,
+       {"128", "64", "256"},
        set_number<&Knobs::group>},
-      {"share", "the texels that one thread sums, at power-of-two ratios", shape, {"32", "16", "64"},
+      {"share",
+       "the texels that one thread sums, at power-of-two ratios",
+       shape,
+       {"32", "16", "64"},
        set_number<&Knobs::share>},
-      {"strip", "the columns that a work-group reads, at other ratios", shape, {"256", "128"},
+      {"strip",
+       "the columns that a work-group reads, at other ratios",
+       shape,
+       {"256", "128"},
        set_number<&Knobs::strip>},
-      {"walk", "the rows that a thread walks, at other ratios and odd sizes", shape, {"32", "16", "64", "96"},
+      {"walk",
+       "the rows that a thread walks, at other ratios and odd sizes",
+       shape,
+       {"32", "16", "64", "96"},
        set_number<&Knobs::walk>},
   };
 }
@@ -61,7 +82,8 @@ std::span<const Strategy> strategies() {
        in_form<compute, plan_box>},
       {"compute.fused", "Compute shader, tuned: a work-group shares a tile", Api::gl, exact,
        in_form<compute, plan_fused>, fused_knobs()},
-      {"cl.chain", "OpenCL: 2×2, repeated, one pass a level", Api::cl, approximate, in_form<opencl, plan_chain>},
+      {"cl.chain", "OpenCL: 2×2, repeated, one pass a level", Api::cl, approximate,
+       in_form<opencl, plan_chain>},
       {"cl.box", "OpenCL: N×N in one pass, one thread a texel", Api::cl, exact, in_form<opencl, plan_box>},
       {"cl.fused", "OpenCL, tuned: a work-group shares a tile", Api::cl, exact, in_form<opencl, plan_fused>,
        fused_knobs()},
@@ -78,8 +100,8 @@ Plan make_plan(const Choice& choice, const Task& task, const Limits& limits) {
     fail(ErrorCode::unsupported, "{} is over this device's limit of {} texels a side", to_string(task.size),
          limits.largest_side);
   if (area(task.size) * texel_bytes(device_format(task.format)) > limits.largest_surface_bytes)
-    fail(ErrorCode::unsupported, "{} in {} is over this device's limit of {} MiB an image", to_string(task.size),
-         to_string(task.format), limits.largest_surface_bytes >> 20);
+    fail(ErrorCode::unsupported, "{} in {} is over this device's limit of {} MiB an image",
+         to_string(task.size), to_string(task.format), limits.largest_surface_bytes >> 20);
   if (choice.strategy().api == Api::cl && is_packed(task.format))
     fail(ErrorCode::unsupported, "OpenCL has no {} images", to_string(task.format));
   Plan plan = choice.strategy().plan(task, choice.knobs(), limits);

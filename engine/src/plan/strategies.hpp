@@ -46,7 +46,6 @@ class Choice {
  private:
   const Strategy* strategy_;
   std::vector<std::size_t> values_;
-  std::array<int, 10> x_{};
 };
 
 /// Checks the task against the device, and plans it. `choice` must not be `auto`.

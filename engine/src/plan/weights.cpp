@@ -37,7 +37,8 @@ Edges split(const Edges& coarse, const Edges& fine, int limit) {
   for (std::size_t i = 1; i < coarse.size(); ++i) {
     const auto [first, end] = cells_under(fine, coarse[i - 1], coarse[i]);
     const int pieces = ceil_div(end - first, limit);
-    for (int piece = 1; piece < pieces; ++piece) edges.push_back(fine[first + (end - first) * piece / pieces]);
+    for (int piece = 1; piece < pieces; ++piece)
+      edges.push_back(fine[first + (end - first) * piece / pieces]);
     edges.push_back(coarse[i]);
   }
   return edges;

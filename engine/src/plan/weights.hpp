@@ -8,8 +8,8 @@
 
 namespace mipfold {
 
-/// The n + 1 boundaries of n cells along one side, in source texels. Each is one correctly rounded division of
-/// integers, so edges that coincide compare equal.
+/// The n + 1 boundaries of n cells along one side, in source texels. Each is one correctly rounded division
+/// of integers, so edges that coincide compare equal.
 using Edges = std::vector<double>;
 
 [[nodiscard]] Edges edges_of(const Axis& axis);
@@ -34,7 +34,8 @@ using Weights = std::vector<Taps>;
 /// The weights that do `first` and then `second` in one step.
 [[nodiscard]] Weights compose(const Weights& first, const Weights& second);
 [[nodiscard]] int most_taps(const Weights& weights);
-/// The most outputs for which every run of that many, from a multiple of that many, reads at most `span` inputs.
+/// The most outputs for which every run of that many, from a multiple of that many, reads at most `span`
+/// inputs.
 [[nodiscard]] int outputs_within(const Weights& weights, int span);
 
 struct Grid {
@@ -45,6 +46,7 @@ struct Grid {
     return {edges_of(footprint.x), edges_of(footprint.y)};
   }
   [[nodiscard]] static Grid texels(Size size) { return {texel_edges(size.width), texel_edges(size.height)}; }
+  friend bool operator==(const Grid&, const Grid&) = default;
   /// Whether each cell of `coarser` is made of whole cells of this grid.
   [[nodiscard]] bool tiles(const Grid& coarser) const {
     return std::ranges::includes(x, coarser.x) && std::ranges::includes(y, coarser.y);

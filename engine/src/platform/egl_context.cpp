@@ -17,10 +17,14 @@ namespace {
 class EglContext final : public Context {
  public:
   EglContext(EGLDisplay display, Checking checking) : display_(display) {
-    const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,       4,
-                                           EGL_CONTEXT_MINOR_VERSION,       5,
-                                           EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                           EGL_CONTEXT_OPENGL_DEBUG,        checking == Checking::debug ? EGL_TRUE : EGL_FALSE,
+    const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                           4,
+                                           EGL_CONTEXT_MINOR_VERSION,
+                                           5,
+                                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                           EGL_CONTEXT_OPENGL_DEBUG,
+                                           checking == Checking::debug ? EGL_TRUE : EGL_FALSE,
                                            EGL_NONE};
     if (eglInitialize(display, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE)
       context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
@@ -33,7 +37,8 @@ class EglContext final : public Context {
   }
 
   bool make_current() {
-    return context_ != EGL_NO_CONTEXT && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+    return context_ != EGL_NO_CONTEXT &&
+           eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
   }
   [[nodiscard]] GLADloadfunc loader() const override { return eglGetProcAddress; }
 
@@ -44,14 +49,17 @@ class EglContext final : public Context {
 
 std::vector<EGLDeviceEXT> devices_with_gpus_first() {
   const auto query = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-  const auto describe = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+  const auto describe =
+      reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
   std::vector<EGLDeviceEXT> devices(16);
   EGLint count = 0;
-  if (query == nullptr || query(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE) return {};
+  if (query == nullptr || query(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE)
+    return {};
   devices.resize(count);
   std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
     const char* extensions = describe(device, EGL_EXTENSIONS);
-    return extensions == nullptr || std::string_view(extensions).find("EGL_MESA_device_software") == std::string_view::npos;
+    return extensions == nullptr ||
+           std::string_view(extensions).find("EGL_MESA_device_software") == std::string_view::npos;
   });
   return devices;
 }
@@ -60,7 +68,8 @@ std::vector<EGLDeviceEXT> devices_with_gpus_first() {
 
 std::unique_ptr<Context> open_egl_context(Context::Checking checking) {
   for (EGLDeviceEXT device : devices_with_gpus_first()) {
-    auto context = std::make_unique<EglContext>(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr), checking);
+    auto context = std::make_unique<EglContext>(
+        eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr), checking);
     if (context->make_current()) return context;
   }
   fail(ErrorCode::unavailable,

@@ -9,9 +9,11 @@ namespace mipfold::platform {
 GlBinding current_gl_binding() {
   const auto property = [](auto* handle) { return reinterpret_cast<cl_context_properties>(handle); };
   if (GLXContext context = glXGetCurrentContext())
-    return {"GLX", {CL_GL_CONTEXT_KHR, property(context), CL_GLX_DISPLAY_KHR, property(glXGetCurrentDisplay())}};
+    return {"GLX",
+            {CL_GL_CONTEXT_KHR, property(context), CL_GLX_DISPLAY_KHR, property(glXGetCurrentDisplay())}};
   return {"EGL",
-          {CL_GL_CONTEXT_KHR, property(eglGetCurrentContext()), CL_EGL_DISPLAY_KHR, property(eglGetCurrentDisplay())}};
+          {CL_GL_CONTEXT_KHR, property(eglGetCurrentContext()), CL_EGL_DISPLAY_KHR,
+           property(eglGetCurrentDisplay())}};
 }
 
 }  // namespace mipfold::platform

@@ -22,8 +22,9 @@ Distance between_floats(double got, double expected, double magnitude, Format fo
   const double error = std::abs(got - expected) / std::max(smallest_normal(format), magnitude);
   // Sums in float32 cannot be held to one step of float32, so there the tolerance stands for the step.
   const double tolerance = format.encoding == Encoding::float32 ? 1e-5
-                           : format.encoding == Encoding::half  ? 1e-3
-                                                                : std::ldexp(1, -fraction_bits(format, channel));
+                           : format.encoding == Encoding::half
+                               ? 1e-3
+                               : std::ldexp(1, -fraction_bits(format, channel));
   return {error, error / tolerance, error / tolerance};
 }
 

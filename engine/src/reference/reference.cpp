@@ -54,7 +54,8 @@ std::vector<Texel> combine(const Footprint& footprint, Op op, const Fill& fill) 
       fill(vertical.source, row);
       for (int x = 0; x < footprint.x.target; ++x) {
         Texel sum = out[x];
-        for (const Overlap& across : columns[x]) add(sum, row[across.source], vertical.weight * across.weight);
+        for (const Overlap& across : columns[x])
+          add(sum, row[across.source], vertical.weight * across.weight);
         out[x] = sum;
       }
     }
@@ -183,7 +184,8 @@ void keep_coverage(Level& level, Coverage wanted) {
     if (std::tuple(miss(cut), std::abs(scale(cut) - 1)) < std::tuple(miss(best), std::abs(scale(best) - 1)))
       best = cut;
   const int unscaled = bin_of(edge);
-  const bool one_is_as_good = (best == unscaled || best == unscaled + 1) && !std::ranges::binary_search(bins, unscaled);
+  const bool one_is_as_good =
+      (best == unscaled || best == unscaled + 1) && !std::ranges::binary_search(bins, unscaled);
   level.alpha_scale = one_is_as_good ? 1 : scale(best);
 }
 
@@ -191,8 +193,10 @@ std::vector<Level> answer(ImageView source, const Task& task) {
   const Coverage coverage = coverage_of(source, task.filter);
   std::vector<Level> levels;
   for (const Footprint& footprint : task.levels) {
-    // Where a level's footprints are whole texels of the level before, their mean is the mean from the source.
-    const Footprint step = Footprint::even(levels.empty() ? task.size : levels.back().size, footprint.target());
+    // Where a level's footprints are whole texels of the level before, their mean is the mean from the
+    // source.
+    const Footprint step =
+        Footprint::even(levels.empty() ? task.size : levels.back().size, footprint.target());
     const bool nests = !levels.empty() && step.is_whole();
     levels.push_back(nests ? reduce(levels.back(), step) : reduce(source, footprint, task.filter));
     keep_coverage(levels.back(), coverage);

@@ -43,7 +43,8 @@ class ClJob final : public Job {
       return gl::download(textures()[id - result_surface(0)].region(), plan().format);
     Image image(surfaces_[id].size, surfaces_[id].format);
     ocl::guarded([&] { surfaces_[id].read(device_, image.bytes().data()); });
-    return image.format() == plan().format ? image : convert(image.view(), plan().format, Conversion::keep_numbers);
+    return image.format() == plan().format ? image
+                                           : convert(image.view(), plan().format, Conversion::keep_numbers);
   }
 
  private:
@@ -51,7 +52,8 @@ class ClJob final : public Job {
     Devices& devices = source.devices();
     if (source.fits_gl()) return devices.transport();
     if (devices.transport_kind() != TransportKind::host_copy)
-      fail(ErrorCode::unsupported, "OpenGL cannot hold {}, so there is no texture to share", to_string(source.image().size()));
+      fail(ErrorCode::unsupported, "OpenGL cannot hold {}, so there is no texture to share",
+           to_string(source.image().size()));
     return nullptr;
   }
 
@@ -69,9 +71,10 @@ class ClJob final : public Job {
     if (transport_ == nullptr) {
       const Image& image = source.image();
       const Format format = device_format(image.format());
-      surfaces.front().write(device_, format == image.format()
-                                          ? image.bytes().data()
-                                          : convert(image.view(), format, Conversion::keep_numbers).bytes().data());
+      surfaces.front().write(device_,
+                             format == image.format()
+                                 ? image.bytes().data()
+                                 : convert(image.view(), format, Conversion::keep_numbers).bytes().data());
     }
     return surfaces;
   }

@@ -6,7 +6,8 @@ namespace {
 
 class CpuJob final : public Job {
  public:
-  CpuJob(Source& source, Plan planned) : Job(std::move(planned)), executor_(plan()), input_(source.image().view()) {
+  CpuJob(Source& source, Plan planned)
+      : Job(std::move(planned)), executor_(plan()), input_(source.image().view()) {
     if (!source.fits_gl()) return;
     source_ = source.texture().region();
     allocate_textures(source.devices(), plan().results);
@@ -17,7 +18,8 @@ class CpuJob final : public Job {
   void run() override {
     if (source_) gl::download(*source_, plan().format, copy_.bytes());
     executor_.run(input_);
-    for (std::size_t i = 0; i < textures().size(); ++i) gl::upload(textures()[i].region(), executor_.results()[i].view());
+    for (std::size_t i = 0; i < textures().size(); ++i)
+      gl::upload(textures()[i].region(), executor_.results()[i].view());
   }
 
   double time_passes(const std::function<void()>& before) override {
@@ -44,6 +46,8 @@ class CpuJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> make_cpu_job(Source& source, Plan plan) { return std::make_unique<CpuJob>(source, std::move(plan)); }
+std::unique_ptr<Job> make_cpu_job(Source& source, Plan plan) {
+  return std::make_unique<CpuJob>(source, std::move(plan));
+}
 
 }  // namespace mipfold

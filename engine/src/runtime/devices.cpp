@@ -24,11 +24,13 @@ std::vector<ocl::DeviceEntry> matching_devices(const std::string& wanted) {
   std::vector<ocl::DeviceEntry> found;
   std::string names;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (is_number ? wanted == std::to_string(i) : mentions(all[i].name, wanted) || mentions(all[i].platform, wanted))
+    if (is_number ? wanted == std::to_string(i)
+                  : mentions(all[i].name, wanted) || mentions(all[i].platform, wanted))
       found.push_back(all[i]);
     names += fmt::format("{}{}: {}", i == 0 ? "" : ", ", i, all[i].name);
   }
-  if (found.empty()) fail(ErrorCode::unavailable, "no OpenCL device matches '{}'; there is {}", wanted, names);
+  if (found.empty())
+    fail(ErrorCode::unavailable, "no OpenCL device matches '{}'; there is {}", wanted, names);
   return found;
 }
 
@@ -98,12 +100,15 @@ Transport* Devices::transport() {
   return transport_.get();
 }
 
-TransportKind Devices::transport_kind() { return transport() != nullptr ? transport_->kind() : TransportKind::host_copy; }
+TransportKind Devices::transport_kind() {
+  return transport() != nullptr ? transport_->kind() : TransportKind::host_copy;
+}
 
 DeviceInfo Devices::info(Api api) {
   if (api == Api::gl) return {gl().renderer(), gl().version(), gl().limits().processor};
   if (api == Api::cpu)
-    return {platform::processor_name(), fmt::format("{} threads, {}", thread_count(), cpu::instruction_set())};
+    return {platform::processor_name(),
+            fmt::format("{} threads, {}", thread_count(), cpu::instruction_set())};
   const ocl::DeviceEntry& entry = opencl().entry();
   return {entry.name, fmt::format("{} {}", entry.platform, entry.driver), entry.processor};
 }
@@ -112,7 +117,8 @@ Limits Devices::limits(Api api, Format format) {
   if (api == Api::gl) return gl().limits();
   if (api == Api::cpu) return {.processor = Processor::cpu};
   return ocl::guarded([&] {
-    return opencl().limits(transport() != nullptr ? transport_->storage(format) : opencl().best_storage(format));
+    return opencl().limits(transport() != nullptr ? transport_->storage(format)
+                                                  : opencl().best_storage(format));
   });
 }
 
@@ -126,6 +132,8 @@ gl::Texture Devices::allocate(Size size, Format format) {
   return transport_ ? transport_->allocate(size, format) : gl::Texture(size, gl::storage_format(format));
 }
 
-std::string_view to_string(Api api) { return std::array{"OpenGL", "OpenCL", "CPU"}.at(static_cast<std::size_t>(api)); }
+std::string_view to_string(Api api) {
+  return std::array{"OpenGL", "OpenCL", "CPU"}.at(static_cast<std::size_t>(api));
+}
 
 }  // namespace mipfold

@@ -21,7 +21,7 @@ class Device;
 
 struct DeviceOptions {
   std::optional<TransportKind> transport{};  ///< Empty takes the first that works.
-  std::string cl_device{};                   ///< A number from `doctor`, or part of a name. Empty prefers a GPU.
+  std::string cl_device{};  ///< A number from `doctor`, or part of a name. Empty prefers a GPU.
   Tuning tuning{};
 };
 

@@ -35,7 +35,8 @@ class GlJob final : public Job {
   }
 
   void poison(std::byte value) override {
-    for (const gl::Region& region : std::span(regions_).subspan(result_surface(0))) gl::fill(region, plan().format, value);
+    for (const gl::Region& region : std::span(regions_).subspan(result_surface(0)))
+      gl::fill(region, plan().format, value);
     executor_.fill_scratch(value);
   }
 
@@ -47,7 +48,8 @@ class GlJob final : public Job {
 
  private:
   std::vector<gl::Region> place_surfaces(Source& source) {
-    if (!plan().passes.empty() && std::holds_alternative<DriverMipmap>(plan().passes.front().work)) return place_in_chain(source);
+    if (!plan().passes.empty() && std::holds_alternative<DriverMipmap>(plan().passes.front().work))
+      return place_in_chain(source);
     allocate_textures(source.devices(), static_cast<int>(plan().surfaces.size()) - 1);
     std::vector<gl::Region> regions{source.texture().region()};
     for (const gl::Texture& texture : textures()) regions.push_back(texture.region());
@@ -59,12 +61,14 @@ class GlJob final : public Job {
   std::vector<gl::Region> place_in_chain(Source& source) {
     const auto& targets = plan().passes.front().targets;
     const GLenum storage = gl::storage_format(plan().format);
-    chain_.emplace(plan().surfaces[source_surface], plan().filter.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage,
+    chain_.emplace(plan().surfaces[source_surface],
+                   plan().filter.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage,
                    static_cast<int>(targets.size()) + 1);
     gl::copy(source.texture().region(), chain_->region());
     std::vector<gl::Region> regions(plan().surfaces.size(), chain_->region());
     for (int i = 0; i < std::ssize(targets); ++i) regions[targets[i]] = chain_->region(i + 1);
-    for (int level = 0; level < plan().results; ++level) level_views_.push_back(gl::make_view(regions[result_surface(level)], storage));
+    for (int level = 0; level < plan().results; ++level)
+      level_views_.push_back(gl::make_view(regions[result_surface(level)], storage));
     return regions;
   }
 
@@ -78,6 +82,8 @@ class GlJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> make_gl_job(Source& source, Plan plan) { return std::make_unique<GlJob>(source, std::move(plan)); }
+std::unique_ptr<Job> make_gl_job(Source& source, Plan plan) {
+  return std::make_unique<GlJob>(source, std::move(plan));
+}
 
 }  // namespace mipfold

@@ -5,8 +5,8 @@
 namespace mipfold {
 namespace {
 
-// Tuned winners by frame time, then the defaults. A hand-over to OpenCL costs more than any kernel saves, and a
-// software renderer is slower than copying to the host and back; docs/performance.md has the figures.
+// Tuned winners by frame time, then the defaults. A hand-over to OpenCL costs more than any kernel saves, and
+// a software renderer is slower than copying to the host and back; docs/performance.md has the figures.
 std::vector<Choice> auto_candidates(Devices& devices) {
   const std::string renderer = devices.has_gl() ? devices.gl().renderer() : "";
   auto winners = devices.options().tuning.winners;
@@ -19,7 +19,8 @@ std::vector<Choice> auto_candidates(Devices& devices) {
     if (api == Api::cl && (!candidates.empty() || !devices.try_opencl())) continue;
     if (api == Api::gl && !devices.has_gl()) continue;
     const DeviceInfo info = devices.info(api);
-    if (info.name != winner.device || info.driver != winner.driver) break;  // The ranking is stale from here on.
+    if (info.name != winner.device || info.driver != winner.driver)
+      break;  // The ranking is stale from here on.
     candidates.push_back(winner.choice);
   }
   if (devices.has_gl() && devices.gl().limits().processor == Processor::gpu)

@@ -11,8 +11,8 @@ namespace mipfold {
 
 /// A plan made ready to run on one source. Running it allocates and compiles nothing.
 ///
-/// Where GL can hold the source, every job goes from the source's texture to result textures, whatever it uses
-/// in between. That is what makes frame times comparable.
+/// Where GL can hold the source, every job goes from the source's texture to result textures, whatever it
+/// uses in between. That is what makes frame times comparable.
 class Job {
  public:
   Job(const Job&) = delete;
@@ -31,7 +31,9 @@ class Job {
   [[nodiscard]] virtual Image read(SurfaceId surface) = 0;
 
   /// A 2D texture of a result, in the storage format; 0 where the job does without GL.
-  [[nodiscard]] virtual GLuint texture(int level) const { return textures_.empty() ? 0 : textures_[level].name(); }
+  [[nodiscard]] virtual GLuint texture(int level) const {
+    return textures_.empty() ? 0 : textures_[level].name();
+  }
 
  protected:
   explicit Job(Plan plan) : plan_(std::move(plan)) {}
@@ -55,7 +57,8 @@ struct Prepared {
   std::unique_ptr<Job> job;
 };
 
-/// Throws ErrorCode::unsupported or ErrorCode::unavailable, with the reason, if the strategy cannot do the task.
+/// Throws ErrorCode::unsupported or ErrorCode::unavailable, with the reason, if the strategy cannot do the
+/// task.
 [[nodiscard]] Prepared prepare(Source& source, const Task& task, const Choice& choice);
 
 template <class Body>

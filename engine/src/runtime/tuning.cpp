@@ -29,7 +29,8 @@ Tuning Tuning::load(const std::filesystem::path& path) {
   try {
     const auto root = nlohmann::json::parse(text);
     if (root.at("version") != format_version)
-      fail(ErrorCode::bad_file, "it has version {}, and this mipfold reads {}", root.at("version").dump(), format_version);
+      fail(ErrorCode::bad_file, "it has version {}, and this mipfold reads {}", root.at("version").dump(),
+           format_version);
     Tuning tuning;
     for (const auto& entry : root.at("winners")) {
       tuning.winners.push_back({exact_choice(entry.at("strategy")), entry.at("device"), entry.at("driver"),

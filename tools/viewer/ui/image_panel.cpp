@@ -23,7 +23,8 @@ void image_panel(const Frame& frame, Picture& picture, GLuint texture, glm::dvec
     const glm::dvec2 mouse(io.MousePos.x - corner.x, io.MousePos.y - corner.y);
     frame.commands.emplace_back(Zoom{std::pow(1.25, io.MouseWheel), top_left + unit * mouse});
   }
-  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) frame.commands.emplace_back(FitImage{});
+  if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+    frame.commands.emplace_back(FitImage{});
 
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const ImVec2 end(corner.x + size.x, corner.y + size.y);

@@ -13,12 +13,13 @@ void apply_theme(float scale) {
   atlas.Clear();
   const std::string_view font = embedded_font("DejaVuSans.ttf");
   // Latin, Greek, Cyrillic, punctuation and arrows.
-  static constexpr std::array<ImWchar, 9> glyphs{0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2027, 0x2190, 0x2194, 0};
+  static constexpr std::array<ImWchar, 9> glyphs{0x20,   0x17f,  0x370,  0x4ff, 0x2010,
+                                                 0x2027, 0x2190, 0x2194, 0};
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   for (const float size : {16.0F, 21.0F, 30.0F}) {
-    atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), std::round(size * scale),
-                               &config, glyphs.data());
+    atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                               std::round(size * scale), &config, glyphs.data());
   }
 
   ImGuiStyle style;
@@ -37,8 +38,10 @@ void apply_theme(float scale) {
   paint({ImGuiCol_WindowBg}, IM_COL32(19, 21, 26, 255));
   paint({ImGuiCol_ChildBg, ImGuiCol_PopupBg}, IM_COL32(29, 32, 39, 255));
   paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, IM_COL32(48, 53, 64, 255));
-  paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive}, IM_COL32(68, 75, 90, 255));
-  paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ButtonActive}, IM_COL32(108, 118, 140, 255));
+  paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive},
+        IM_COL32(68, 75, 90, 255));
+  paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ButtonActive},
+        IM_COL32(108, 118, 140, 255));
   ImGui::GetStyle() = style;
 }
 

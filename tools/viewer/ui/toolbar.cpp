@@ -13,9 +13,10 @@ void factor_slider(const Frame& frame) {
   int& held = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("held"), -1);
   int stop = held >= 0 ? held : nearest_stop(task);
   const auto* by = std::get_if<By>(&frame.view.target);
-  const std::string label = held >= 0 || by != nullptr ? fmt::format("by {}", held >= 0 ? factors.at(stop) : by->factor)
-                            : task.is_chain()          ? "every mip level"
-                                                       : "to " + to_string(task.levels.front().target());
+  const std::string label = held >= 0 || by != nullptr
+                                ? fmt::format("by {}", held >= 0 ? factors.at(stop) : by->factor)
+                            : task.is_chain() ? "every mip level"
+                                              : "to " + to_string(task.levels.front().target());
   text("Reduce", muted);
   ImGui::SameLine();
   ImGui::SetNextItemWidth(ImGui::GetFontSize() * 17);
@@ -29,7 +30,8 @@ void level_slider(const Frame& frame) {
   const int count = static_cast<int>(frame.session.task().levels.size());
   int level = std::min(frame.view.level + 1, count);
   ImGui::SetNextItemWidth(ImGui::GetFontSize() * 9);
-  if (ImGui::SliderInt("##level", &level, 1, count, "level %d", ImGuiSliderFlags_NoInput)) frame.commands.emplace_back(ShowLevel{level - 1});
+  if (ImGui::SliderInt("##level", &level, 1, count, "level %d", ImGuiSliderFlags_NoInput))
+    frame.commands.emplace_back(ShowLevel{level - 1});
   ImGui::SameLine();
 }
 
@@ -45,7 +47,8 @@ void read_keys(const Frame& frame) {
     if (typed == 'f' || typed == 'F') frame.commands.emplace_back(FitImage{});
     if (typed == 'x' || typed == 'X') frame.commands.emplace_back(SwapSides{});
     if (typed == ' ') frame.commands.emplace_back(TogglePause{});
-    if (typed == '+' || typed == '=' || typed == '-') frame.commands.emplace_back(Zoom{typed == '-' ? 0.5 : 2, frame.view.centre});
+    if (typed == '+' || typed == '=' || typed == '-')
+      frame.commands.emplace_back(Zoom{typed == '-' ? 0.5 : 2, frame.view.centre});
     if (typed == '[' || typed == ']') {
       const int stop = nearest_stop(frame.session.task()) + (typed == '[' ? -1 : 1);
       frame.commands.emplace_back(SetTarget{By{factors.at(std::clamp<int>(stop, 0, factors.size() - 1))}});
@@ -73,7 +76,8 @@ void toolbar(const Frame& frame) {
   const bool is_chain = frame.session.task().is_chain();
   if (!ImGui::BeginTable("toolbar", 2)) return;
   ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
-  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ImGui::GetFontSize() * (is_chain ? 43.3F : 33.7F));
+  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed,
+                          ImGui::GetFontSize() * (is_chain ? 42.6F : 33));
   ImGui::TableNextColumn();
   verdict(frame);
   ImGui::TableNextColumn();
@@ -81,8 +85,10 @@ void toolbar(const Frame& frame) {
   if (is_chain) level_slider(frame);
   factor_slider(frame);
   button(frame, "Swap", SwapSides{}, "Exchange A and B. Key: X");
-  button(frame, "Fit", FitImage{}, "Show the whole image. Drag a picture to pan, and scroll to zoom. Keys: F, + and -");
-  button(frame, frame.view.paused ? "Resume###pause" : "Pause###pause", TogglePause{}, "Stop or resume measuring. Key: space");
+  button(frame, "Fit", FitImage{},
+         "Show the whole image. Drag a picture to pan, and scroll to zoom. Keys: F, + and -");
+  button(frame, frame.view.paused ? "Resume###pause" : "Pause###pause", TogglePause{},
+         "Stop or resume measuring. Key: space");
   ImGui::EndTable();
 }
 
