@@ -16,6 +16,7 @@ namespace {
 
 struct Shared {
   gl::Region region;
+  bool is_readable = true;
   bool is_acquired = false;
 };
 
@@ -159,12 +160,14 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint coun
   return REAL(clCreateContext)(kept.data(), count, devices, notify, user, error);
 }
 
-cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags /*flags*/, cl_GLenum /*target*/, cl_GLint level,
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum /*target*/, cl_GLint level,
                              cl_GLuint texture, cl_int* error) {
   gl::Region region{texture, {}, level};
   glGetTextureLevelParameteriv(texture, level, GL_TEXTURE_WIDTH, &region.size.width);
   glGetTextureLevelParameteriv(texture, level, GL_TEXTURE_HEIGHT, &region.size.height);
-  return make_image(context, region, error);
+  cl_mem image = make_image(context, region, error);
+  state->images[image].is_readable = flags != CL_MEM_WRITE_ONLY;
+  return image;
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties,
@@ -216,6 +219,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   for (const auto& [index, image] : state->arguments[kernel])
     require(!state->images.contains(image) || state->images[image].is_acquired,
             "a kernel used a texture that GL holds");
+  const auto source = state->images.find(state->arguments[kernel][0]);
+  require(source == state->images.end() || source->second.is_readable, "a kernel read a write-only image");
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, waits, list, event);
 }
 

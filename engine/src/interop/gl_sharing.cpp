@@ -24,8 +24,9 @@ class GlSharing final : public Transport {
   Link link(const gl::Texture& texture, Format format, Storage /*storage*/, Link::Flow flow) override {
     glFinish();  // The texture must exist before OpenCL looks for it.
     try {
+      // A chain reads the results that it has written.
       const cl::ImageGL image(device().context(),
-                              flow == Link::Flow::to_opencl ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY,
+                              flow == Link::Flow::to_opencl ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
                               GL_TEXTURE_2D, 0, texture.name());
       return {.region = texture.region(),
               .flow = flow,
