@@ -89,6 +89,13 @@ TEST(Report, TheVerdictFollowsTheTimings) {
   EXPECT_EQ(which_is_faster(timed("frag.chain", 35), timed("frag.box", 10)),
             "frag.box is 3.5× as fast as frag.chain in device time.");
   EXPECT_THAT(which_is_faster(timed("frag.chain", 10), timed("frag.box", 10.4)), HasSubstr("tie"));
+  Result handed_over = timed("cl.fused", 1);
+  Result in_gl = timed("frag.box", 4);
+  handed_over.frame_us = Timing{500, 500, 0.05, 9};
+  in_gl.frame_us = Timing{100, 100, 0.05, 9};
+  EXPECT_THAT(
+      which_is_faster(in_gl, handed_over),
+      HasSubstr("cl.fused is 4.0× as fast as frag.box in device time, but its frame takes 5.0× as long"));
   EXPECT_EQ(format_time(999.7), "1.00 ms");
 }
 

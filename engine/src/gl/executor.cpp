@@ -89,7 +89,7 @@ void Executor::launch(const Step& step, const Launch& launch) const {
   }
 }
 
-void Executor::run() const {
+void Executor::run_unfenced() const {
   for (const Step& step : steps_) {
     // The bits name the reader: a pass reads images through a sampler, and the rest as storage buffers.
     if (step.waits) {
@@ -102,6 +102,10 @@ void Executor::run() const {
     else
       glGenerateTextureMipmap(regions_[source_surface].texture);
   }
+}
+
+void Executor::run() const {
+  run_unfenced();
   // The caller may do anything with the results, and the next run writes the same carries.
   if (stores_)
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |

@@ -18,6 +18,8 @@ class Executor {
 
   /// Queues every pass, and returns without waiting.
   void run() const;
+  /// run() without its closing barrier, for work whose results nobody reads.
+  void run_unfenced() const;
   /// Sets every byte of the carries and the tally, so that a pass which reads too early shows.
   void fill_scratch(std::byte value) const;
 

@@ -96,6 +96,9 @@ Plan flush_plan(Api api, Storage storage) {
 struct GlFlush {
   explicit GlFlush(gl::Device& device) : executor(device, plan, std::array{unused.region()}) {}
 
+  // A driver may put off a barrier until the next dispatch, which is the one being timed.
+  void run() const { executor.run_unfenced(); }
+
   Plan plan = flush_plan(Api::gl, Storage::images);
   gl::Texture unused{{1, 1}, GL_RGBA8};
   gl::Executor executor;
@@ -106,6 +109,8 @@ struct ClFlush {
       : unused(ocl::Surface::allocate(device, {1, 1}, rgba8, Storage::buffers)),
         executor(device, flush_plan(Api::cl, Storage::buffers), {&unused, 1}) {}
 
+  void run() const { executor.run(); }
+
   ocl::Surface unused;
   ocl::Executor executor;
 };
@@ -114,7 +119,7 @@ template <class Flush, class Device>
 std::function<void()> make_flush(Device& device) {
   auto flush = std::make_shared<Flush>(device);
   flush->executor.fill_scratch(std::byte{0x3c});
-  return [flush] { flush->executor.run(); };
+  return [flush] { flush->run(); };
 }
 
 }  // namespace

@@ -79,14 +79,22 @@ std::string which_is_faster(const Result& a, const Result& b) {
   if (!a.device_us || !b.device_us) return {};
   if (is_tie(*a.device_us, *b.device_us))
     return fmt::format("{} and {} tie in device time, within their noise.", a.label(), b.label());
+  const auto times = [](const Timing& slow, const Timing& fast) {
+    const double factor = slow.median / fast.median;
+    return fmt::format("{:.{}f}×", factor, factor < 2 ? 2 : factor < 20 ? 1 : 0);
+  };
   const bool a_wins = a.device_us->median < b.device_us->median;
-  const double ratio = a.device_us->median / b.device_us->median;
-  const double factor = a_wins ? 1 / ratio : ratio;
-  return fmt::format("{} is {:.{}f}× as fast as {} in device time.", (a_wins ? a : b).label(), factor,
-                     factor < 2    ? 2
-                     : factor < 20 ? 1
-                                   : 0,
-                     (a_wins ? b : a).label());
+  const Result& winner = a_wins ? a : b;
+  const Result& loser = a_wins ? b : a;
+  // A hand-over can cost more than a faster kernel saves.
+  const bool frame_disagrees = winner.frame_us && loser.frame_us &&
+                               !is_tie(*winner.frame_us, *loser.frame_us) &&
+                               winner.frame_us->median > loser.frame_us->median;
+  return fmt::format("{} is {} as fast as {} in device time{}.", winner.label(),
+                     times(*loser.device_us, *winner.device_us), loser.label(),
+                     frame_disagrees ? fmt::format(", but its frame takes {} as long",
+                                                   times(*winner.frame_us, *loser.frame_us))
+                                     : "");
 }
 
 std::string devices_text(const DeviceList& devices) {

@@ -8,7 +8,7 @@
 
 namespace mipfold {
 
-/// What `mipfold tune` found. docs/tuning.md describes the file.
+/// What `mipfold tune` found. docs/strategies.md describes the file.
 struct Tuning {
   struct Winner {
     Choice choice;

@@ -53,6 +53,11 @@ void text(std::string_view words, ImU32 colour, Font font) {
   ImGui::PopFont();
 }
 
+float width_of(std::string_view words, Font font) {
+  const ImFont& face = *ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];
+  return face.CalcTextSizeA(face.FontSize, FLT_MAX, 0, words.data(), words.data() + words.size()).x;
+}
+
 void wrapped(std::string_view words, ImU32 colour) {
   ImGui::PushTextWrapPos(0);
   text(words, colour);

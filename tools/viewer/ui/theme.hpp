@@ -22,6 +22,7 @@ void apply_theme(float scale);
 
 /// Never a format string, so that a file's name stays as it is.
 void text(std::string_view words, ImU32 colour = plain, Font font = Font::body);
+[[nodiscard]] float width_of(std::string_view words, Font font);
 void wrapped(std::string_view words, ImU32 colour = plain);
 /// Explains the widget before it while the mouse rests there.
 void tooltip(std::string_view words);

@@ -61,12 +61,13 @@ void verdict(const Frame& frame) {
   const auto b = frame.session.reading(frame.view.sides[1]).result;
   const std::string sentence = a && b ? which_is_faster(*a, *b) : "";
   const bool is_hopeless = (a && a->status != Result::Status::ok) || (b && b->status != Result::Status::ok);
+  const bool fits_as_heading = width_of(sentence, Font::heading) <= ImGui::GetContentRegionAvail().x;
   if (frame.view.sides[0] == frame.view.sides[1])
     text("A and B are the same strategy.", muted, Font::heading);
   else if (sentence.empty())
     text(is_hopeless ? "One side has no time; its panel says why." : "Measuring…", muted, Font::heading);
   else
-    text(sentence, plain, Font::heading);
+    text(sentence, plain, fits_as_heading ? Font::heading : Font::body);
 }
 
 }  // namespace
