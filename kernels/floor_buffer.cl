@@ -1,5 +1,5 @@
-// shaders/floor.glsl for a CPU device: each work-item streams one run of the source's bytes.
-// steps.x: bytes in a source row. steps.y, steps.z: quads to write, an item and in all. steps.w: rows an item.
+// shaders/floor.glsl for a CPU device: each work-item streams one run of the source's bytes. steps.x: bytes
+// in a source row. steps.y, steps.z: quads to write, an item and in all. steps.w: rows an item.
 
 void run(IO) {
   int item = group_index().x;

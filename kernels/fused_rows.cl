@@ -60,7 +60,8 @@ void run(IO) {
   for (int x = summed; x < width; ++x) sums[x] = empty_sum();
   for (int row = 0; row < table[entry + 1]; ++row) {
     float weight = table_weight(io, entry + 2 + row);
-    for (int x = summed; x < width; ++x) sums[x] = add_texel(sums[x], fetch(io, ivec2(left + x, table[entry] + row)), weight);
+    for (int x = summed; x < width; ++x)
+      sums[x] = add_texel(sums[x], fetch(io, ivec2(left + x, table[entry] + row)), weight);
   }
 
   for (int x = corner.x; x < end; ++x) {

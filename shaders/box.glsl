@@ -1,8 +1,10 @@
-// One thread takes the area mean of one footprint. `box` is one pass of this, and `chain` is many.
-// sizes: the input's and the target's. steps: a footprint is steps.xy long, counted in 1 / steps.zw of a texel.
+// One thread takes the area mean of one footprint. `box` is one pass of this, and `chain` is many. sizes: the
+// input's and the target's. steps: a footprint is steps.xy long, counted in 1 / steps.zw of a texel.
 
 // The length that texel i shares with [begin, end).
-float overlap(int i, int unit, int begin, int end) { return float(min(end, (i + 1) * unit) - max(begin, i * unit)); }
+float overlap(int i, int unit, int begin, int end) {
+  return float(min(end, (i + 1) * unit) - max(begin, i * unit));
+}
 
 // Long float32 sums lose their low bits, so a wide footprint is added up in runs.
 #if RUN

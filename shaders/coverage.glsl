@@ -13,19 +13,21 @@ int compare_products(uint a, uint b, uint c, uint d) {
 }
 
 // The scale that lets every bin from `cut` up pass the alpha test.
-float scale_at(int cut) { return COVERAGE_EDGE * float(COVERAGE_BINS - 1) / (float(cut) - COVERAGE_BIN_OFFSET); }
+float scale_at(int cut) {
+  return COVERAGE_EDGE * float(COVERAGE_BINS - 1) / (float(cut) - COVERAGE_BIN_OFFSET);
+}
 float distance_from_one(float scale) { return max(scale - 1.0f, 1.0f - scale); }
 
 float choose_scale(IO, int level, uint texels) {
+  uint covered = tally[COVERED_COUNTER];
+  uint out_of = uint(sizes.x * sizes.y);
   int best = COVERAGE_BINS;
   uint best_count = 0u;
   uint count = 0u;
   for (int cut = COVERAGE_BINS - 1; cut > 0; --cut) {
     count += tally[BINS_OF(level) + cut];
     // Counts only grow, so this one is nearer if the wanted count lies beyond the middle of the two.
-    int farther = count == best_count
-                      ? 0
-                      : compare_products(count + best_count, uint(sizes.x * sizes.y), 2u * texels, tally[COVERED_COUNTER]);
+    int farther = count == best_count ? 0 : compare_products(count + best_count, out_of, 2u * texels, covered);
     if (farther < 0 || (farther == 0 && distance_from_one(scale_at(cut)) < distance_from_one(scale_at(best)))) {
       best = cut;
       best_count = count;

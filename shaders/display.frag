@@ -1,6 +1,7 @@
 #version 450 core
-// Shows a texture over a checkerboard. A screen pixel is the mean, in linear light, of the texels that it covers,
-// so that shrinking for the screen does not add artefacts to those being compared. Enlarging repeats texels.
+// Shows a texture over a checkerboard. A screen pixel is the mean, in linear light, of the texels that it
+// covers, so that shrinking for the screen does not add artefacts to those being compared. Enlarging repeats
+// texels.
 
 layout(binding = 0) uniform sampler2D image;
 layout(location = 0) uniform vec4 placement;  // Texel coordinates are pixel coordinates × zw + xy.
@@ -11,8 +12,12 @@ layout(location = 0) out vec4 colour;
 
 const int most_taps = 64;
 
-vec3 to_light(vec3 v) { return mix(pow((v + 0.055) / 1.055, vec3(2.4)), v / 12.92, lessThan(v, vec3(0.04045))); }
-vec3 to_screen(vec3 v) { return mix(1.055 * pow(v, vec3(1 / 2.4)) - 0.055, v * 12.92, lessThan(v, vec3(0.0031308))); }
+vec3 to_light(vec3 v) {
+  return mix(pow((v + 0.055) / 1.055, vec3(2.4)), v / 12.92, lessThan(v, vec3(0.04045)));
+}
+vec3 to_screen(vec3 v) {
+  return mix(1.055 * pow(v, vec3(1 / 2.4)) - 0.055, v * 12.92, lessThan(v, vec3(0.0031308)));
+}
 
 vec4 premultiplied(ivec2 at) {
   vec4 v = clamp(texelFetch(image, at, 0), 0.0, 1.0);

@@ -28,7 +28,9 @@ vec4 encode_srgb(vec4 x) {
 #else
 
 float decode_one(float x) { return x <= SRGB_KNEE ? x : 12.92f * pow((x + 0.055f) * (1.0f / 1.055f), 2.4f); }
-float encode_one(float x) { return x <= SRGB_KNEE ? x : 1.055f * pow(x * (1.0f / 12.92f), 1.0f / 2.4f) - 0.055f; }
+float encode_one(float x) {
+  return x <= SRGB_KNEE ? x : 1.055f * pow(x * (1.0f / 12.92f), 1.0f / 2.4f) - 0.055f;
+}
 vec4 decode_srgb(vec4 v) { return vec4(decode_one(v.x), decode_one(v.y), decode_one(v.z), v.w); }
 vec4 encode_srgb(vec4 v) { return vec4(encode_one(v.x), encode_one(v.y), encode_one(v.z), v.w); }
 
@@ -38,7 +40,8 @@ float finite_or_zero(float x) { return (floatBitsToUint(x) & 0x7f800000u) == 0x7
 
 // Channels that the format lacks become constants, so that the compiler drops their arithmetic.
 vec4 used_channels(vec4 v) {
-  return vec4(v.x, CHANNELS - HAS_ALPHA > 1 ? v.y : 0.0f, CHANNELS > 2 ? v.z : 0.0f, HAS_ALPHA == 1 ? v.w : 0.0f);
+  return vec4(v.x, CHANNELS - HAS_ALPHA > 1 ? v.y : 0.0f, CHANNELS > 2 ? v.z : 0.0f,
+              HAS_ALPHA == 1 ? v.w : 0.0f);
 }
 
 vec4 decode(vec4 v) {
@@ -127,7 +130,8 @@ vec4 resolve(vec4 v) {
   v.xyz = encode_srgb(v).xyz;
 #elif OP_NORMAL
   float square = dot(v.xyz, v.xyz);
-  v.xyz = square < SHORTEST_NORMAL * SHORTEST_NORMAL ? vec4(0.0f, 0.0f, 1.0f, 0.0f).xyz : v.xyz * inversesqrt(square);
+  v.xyz = square < SHORTEST_NORMAL * SHORTEST_NORMAL ? vec4(0.0f, 0.0f, 1.0f, 0.0f).xyz
+                                                     : v.xyz * inversesqrt(square);
 #if !IS_FLOAT
   v.xyz = 0.5f * v.xyz + 0.5f;
 #endif
@@ -145,7 +149,8 @@ vec4 to_stored(vec4 v) {
 #if BUFFERS
   return v;  // The prelude converts, and rounds as it does.
 #elif !IS_FLOAT
-  vec4 top = IS_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f) : splat(IS_UNORM8 == 1 ? 255.0f : 65535.0f);
+  vec4 top = IS_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f)
+                             : splat(IS_UNORM8 == 1 ? 255.0f : 65535.0f);
   return roundEven(v * top) * (1.0f / top);
 #elif IS_HALF || IS_R11G11B10F
   vec4 steps_in_one = IS_HALF == 1 ? splat(1024.0f) : vec4(64.0f, 64.0f, 32.0f, 1.0f);

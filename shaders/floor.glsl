@@ -1,5 +1,6 @@
 // The floor: reads every source texel once, writes as many bytes as the results hold, and reduces nothing.
-// sizes.xy: the source's. steps.x: work-groups in a row. steps.y, steps.z: quads to write, a group and in all.
+// sizes.xy: the source's. steps.x: work-groups in a row. steps.y, steps.z: quads to write, a group and in
+// all.
 
 void run(IO) {
   ivec2 group_size = ivec2(LANES_ACROSS, LANES / LANES_ACROSS);

@@ -1,5 +1,5 @@
-// Whole power-of-two blocks. A team of lanes shares each block, and neighbouring lanes read neighbouring texels.
-// sizes: the source's and the target's. steps.x: ROUND_HEIGHT again; see ROLLED in the prelude.
+// Whole power-of-two blocks. A team of lanes shares each block, and neighbouring lanes read neighbouring
+// texels. sizes: the source's and the target's. steps.x: ROUND_HEIGHT again; see ROLLED in the prelude.
 
 #define TEAM (TEAM_WIDTH * TEAM_HEIGHT)
 

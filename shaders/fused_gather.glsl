@@ -1,8 +1,9 @@
-// The small levels, all at once, each straight from the carry, so that none waits for another. A team of lanes
-// shares each output texel. Job n writes target n, if there is one, and the last job writes the next carry.
+// The small levels, all at once, each straight from the carry, so that none waits for another. A team of
+// lanes shares each output texel. Job n writes target n, if there is one, and the last job writes the next
+// carry.
 //
-// sizes.xy: the carry's. steps.x: work-groups in a row. The table starts with a header for each job, and goes on
-// with entries as in fused_strip.glsl.
+// sizes.xy: the carry's. steps.x: work-groups in a row. The table starts with a header for each job, and goes
+// on with entries as in fused_strip.glsl.
 
 #define FIRST_GROUP 0
 #define TARGET_SIZE 1

@@ -1,9 +1,9 @@
 // The first three mip levels of any size, from one read.
 //
-// Texel i of level k lies within the 2^k source texels from i × 2^k, its own block, and the next block. So each
-// input has two weights a level: in its own texel, and in the one before (its "spill"). A lane walks up two
-// columns, four rows at a time, and keeps the spill of the rows below. Finished rows are added across the lanes
-// in the same way. In a CASCADE, the inputs of levels 2 and 3 are the texels of the level before.
+// Texel i of level k lies within the 2^k source texels from i × 2^k, its own block, and the next block. So
+// each input has two weights a level: in its own texel, and in the one before (its "spill"). A lane walks up
+// two columns, four rows at a time, and keeps the spill of the rows below. Finished rows are added across the
+// lanes in the same way. In a CASCADE, the inputs of levels 2 and 3 are the texels of the level before.
 //
 // sizes.xy: the source's. WALK: the source rows that a work-group owns.
 
@@ -12,7 +12,8 @@
 #define OWN(band, level) (LANES + 6 * (band) + 2 * (level) - 2)
 #define SPILL(band, level) (OWN(band, level) + 1)
 
-// Input i's own weight in x, and its spill in y. The overlaps are integers, so a weight that should be 0 is 0.
+// Input i's own weight in x, and its spill in y. The overlaps are integers, so a weight that should be 0 is
+// 0.
 vec4 input_weights(int side, int level, int i) {
   int inputs = mip_side(side, CASCADE == 1 ? level - 1 : 0);
   int outputs = mip_side(side, level);
@@ -20,8 +21,8 @@ vec4 input_weights(int side, int level, int i) {
   return vec4(float(outputs - spill), float(spill), 0.0f, 0.0f) * (i < inputs ? 1.0f / float(inputs) : 0.0f);
 }
 
-// Own weights in x and y, and spills in z and w, for the inputs that source texels 2 × pair and the next one are
-// part of. In a cascade's later levels that is a single input.
+// Own weights in x and y, and spills in z and w, for the inputs that source texels 2 × pair and the next one
+// are part of. In a cascade's later levels that is a single input.
 vec4 pair_weights(int side, int level, int pair) {
   bool is_single = CASCADE == 1 && level > 1;
   vec4 a = input_weights(side, level, is_single ? pair >> (level - 2) : 2 * pair);
@@ -77,7 +78,8 @@ void run(IO) {
     bool is_writer = band < end && lane < LANES - 4;
     vec4 v[2][4];
     UNROLL for (int y = 0; y < 4; ++y) {
-      UNROLL for (int x = 0; x < 2; ++x) v[x][y] = fetch(io, min(ivec2(2 * column + x, 4 * band + y), sizes.xy - 1));
+      UNROLL for (int x = 0; x < 2; ++x)
+        v[x][y] = fetch(io, min(ivec2(2 * column + x, 4 * band + y), sizes.xy - 1));
     }
     vec4 own1 = staged[OWN(band - first, 1)];
     vec4 spill1 = staged[SPILL(band - first, 1)];

@@ -1,8 +1,8 @@
 // Up to six mip levels that halve evenly, from one read. A work-group owns a square tile.
 //
-// Nearly all of the work is in a short loop with no barrier, in which a lane reads 2×4 texels and stores two of
-// level 1. Encoding a texel is a long chain of dependent instructions, so levels 3 to 6 are all summed first,
-// each on lanes of its own, and then encoded together.
+// Nearly all of the work is in a short loop with no barrier, in which a lane reads 2×4 texels and stores two
+// of level 1. Encoding a texel is a long chain of dependent instructions, so levels 3 to 6 are all summed
+// first, each on lanes of its own, and then encoded together.
 //
 // sizes.xy: the source's. steps.xy: the rows of level 2 in a round, and LANES; see ROLLED in the prelude.
 
@@ -92,7 +92,9 @@ vec4 last_levels(IO, int index, vec4 sum) {
 }
 
 // In Z order, each run of 4 or 16 indices is a square.
-ivec2 z_order(int i) { return ivec2((i & 1) | (i >> 1 & 2) | (i >> 2 & 4), (i >> 1 & 1) | (i >> 2 & 2) | (i >> 3 & 4)); }
+ivec2 z_order(int i) {
+  return ivec2((i & 1) | (i >> 1 & 2) | (i >> 2 & 4), (i >> 1 & 1) | (i >> 2 & 2) | (i >> 3 & 4));
+}
 
 void run(IO) {
   int lane = lane_index();

@@ -21,7 +21,8 @@ void run(IO) {
       vec4 sum = empty_sum();
       ROLLED for (int done = 0; done < count; done += extra.y) {
         vec4 texels[BATCH];
-        UNROLL for (int i = 0; i < BATCH; ++i) texels[i] = fetch(io, ivec2(left + lane, min(top + done + i, sizes.y - 1)));
+        UNROLL for (int i = 0; i < BATCH; ++i)
+          texels[i] = fetch(io, ivec2(left + lane, min(top + done + i, sizes.y - 1)));
         UNROLL for (int i = 0; i < BATCH; ++i)
           sum = add_texel_if_covered(sum, texels[i], table_weight(io, entry + 2 + done + i));
       }

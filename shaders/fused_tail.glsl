@@ -1,8 +1,9 @@
-// The last mip levels, each from the unrounded one before, in one work-group. The GPU is idle but for this, so
-// all that counts is how few instructions lie between the start and the end: there is no table, every loop is
-// rolled, and the levels are encoded together once all are summed.
+// The last mip levels, each from the unrounded one before, in one work-group. The GPU is idle but for this,
+// so all that counts is how few instructions lie between the start and the end: there is no table, every loop
+// is rolled, and the levels are encoded together once all are summed.
 //
-// sizes.xy: the carry's. steps.x: 1; see ROLLED in the prelude. TAPS is 3 if any side is odd, and otherwise 2.
+// sizes.xy: the carry's. steps.x: 1; see ROLLED in the prelude. TAPS is 3 if any side is odd, and otherwise
+// 2.
 
 // The weights of inputs 2i, 2i + 1 and 2i + 2 in output i.
 vec4 halving_weights(int inputs, int i) {
@@ -24,7 +25,8 @@ vec4 halve(IO, int start, ivec2 size, ivec2 at) {
     parts[i] = start < 0 ? carried(io, from) : staged[start + from.y * size.x + from.x];
   }
   vec4 sum = empty_sum();
-  UNROLL for (int i = 0; i < TAPS * TAPS; ++i) sum = add_if_covered(sum, parts[i], nth(across, i % TAPS) * nth(down, i / TAPS));
+  UNROLL for (int i = 0; i < TAPS * TAPS; ++i)
+    sum = add_if_covered(sum, parts[i], nth(across, i % TAPS) * nth(down, i / TAPS));
   return sum;
 }
 
@@ -55,6 +57,7 @@ void run(IO) {
   }
   ROLLED for (int turn = 0; turn < 2; turn += steps.x) {
     int level = turn == 0 ? (lane < first_count ? 0 : -1) : later_level;
-    if (level >= 0) store(io, level, turn == 0 ? first_at : later_at, mip_size(sizes.xy, level + 1), staged[turn * first_count + lane]);
+    ivec2 at = turn == 0 ? first_at : later_at;
+    if (level >= 0) store(io, level, at, mip_size(sizes.xy, level + 1), staged[turn * first_count + lane]);
   }
 }

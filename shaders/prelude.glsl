@@ -11,8 +11,9 @@
 // OpenCL has no global resources, so functions pass them along under these names. Here they carry nothing.
 #define IO int io
 #define UNROLL
-// With a cold cache the code has to come from memory too, so a short loop beats a long unrolled one. GLSL cannot
-// ask for that, so such a loop also takes its step from an argument, which hides its count from the compiler.
+// With a cold cache the code has to come from memory too, so a short loop beats a long unrolled one. GLSL
+// cannot ask for that, so such a loop also takes its step from an argument, which hides its count from the
+// compiler.
 #define ROLLED
 // OpenCL C has no macros with a variable number of arguments, so there vec4() always takes four.
 #define splat vec4
@@ -73,7 +74,7 @@ ivec2 own_texel() { return group_index() * 8 + ivec2(lane_index() & 7, lane_inde
 #if STAGED
 shared vec4 staged[STAGED];
 #endif
-// barrier() orders shared memory too. A memory barrier as well would wait for every image store in flight.
+// barrier() orders shared memory too, so a memory barrier as well would only cost time.
 void sync_lanes() { barrier(); }
 
 #if TARGETS

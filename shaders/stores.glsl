@@ -26,7 +26,8 @@ void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
   int bin = coverage_bin(value.w);
   if (bin > 0) count_in(io, BINS_OF(extra.w + target) + bin, 1u);
 #elif COVERAGE == COVERAGE_SCALE
-  if (!isnan(value.w)) value.w = min(value.w * uintBitsToFloat(tally[SCALE_OF(extra.w + target)]), max(value.w, 1.0f));
+  float scale = uintBitsToFloat(tally[SCALE_OF(extra.w + target)]);
+  if (!isnan(value.w)) value.w = min(value.w * scale, max(value.w, 1.0f));
 #endif
   write_texel(io, target, at, size.x, to_stored(value));
 #endif

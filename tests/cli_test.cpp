@@ -51,6 +51,13 @@ TEST_F(Cli, ReduceFollowsTheRulesAndKeepsTheDepth) {
   EXPECT_THAT(samples_in("float.png"), ElementsAre(::testing::DoubleNear(0.5371 * 65535, 5)));
 }
 
+TEST_F(Cli, NormalsStayVectorsThroughAFloatFormat) {
+  save("in.png", "srgb8", {2, 1}, {0, 128, 128, 128, 128, 255});
+  expect_done("mipfold reduce in.png --by 2 --op normal --format rgb32f -o out.png");
+  const auto near_code = [](double code) { return ::testing::DoubleNear(code * 257, 257); };
+  EXPECT_THAT(samples_in("out.png"), ElementsAre(near_code(37.7), near_code(128.2), near_code(218)));
+}
+
 TEST_F(Cli, ReduceNamesWhatItUsed) {
   EXPECT_THAT(run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --transport host-copy -o a.png").err,
               HasSubstr("over host-copy"));
@@ -93,6 +100,10 @@ TEST_F(Cli, MistakesGetOneLineAndAStatus) {
   expect_refused("reduce in.png --by 2 -s cl.box --cl-device nonesuch -o out.png", 1,
                  "no OpenCL device matches 'nonesuch'");
   expect_refused("bench pattern:noise:60000x60000", 2, "500 megapixels");
+  expect_refused("redcue in.png", 2, "'redcue' is not a command");
+  expect_refused("bench --by 1.5", 2, "whole number");
+  expect_refused("bench --budget -1", 2, "more than 0");
+  expect_refused("bench --json no/such.json", 1, "there is no folder no");
   expect_refused("bench --colour srgb", 2, "--colour");
   EXPECT_FALSE(std::filesystem::exists(*this / "out.png"));
   EXPECT_THAT(samples_in("in.png"), ElementsAre(1, 2, 3, 4));
@@ -160,7 +171,7 @@ TEST_F(Cli, ListShowsEveryStrategy) {
 
 TEST_F(Cli, TuneStoresWinnersThatAutoUsesAndADamagedFileIsIgnored) {
   const std::string reduce = "mipfold reduce pattern:noise:8x8 --by 2 -o a.png";
-  run("mkdir mipfold && echo '{\"version\": 1, \"winn' >mipfold/tuning.json");
+  run(R"(mkdir mipfold && echo '{"version": 1, "winn' >mipfold/tuning.json)");
   const Outcome damaged = run(reduce);
   EXPECT_EQ(damaged.status, 0);
   EXPECT_THAT(damaged.err, HasSubstr("warning: ignoring the tuning file"));

@@ -46,6 +46,13 @@ TEST(ViewerSession, MeasuresBothSidesAndSurvivesABadImage) {
   EXPECT_NE(session.reading(view.sides[0]).job, nullptr);
 }
 
+TEST(ViewerSession, OpensOnTheFirstGoodImage) {
+  View view = first_view();
+  const Session session(devices(), {{"absent.png", "pattern:noise:32x32"}, io::open_image}, view);
+  EXPECT_EQ(view.image, 1);
+  EXPECT_THAT(session.message(), HasSubstr("absent.png"));
+}
+
 TEST(ViewerProgram, WithNoDisplayItPrintsATableAndSavesAPictureUnderANewName) {
   const Sandbox sandbox;
   const auto outcome = sandbox.run(
@@ -93,6 +100,7 @@ class ViewerWindow : public ::testing::Test, public Sandbox {
 
   void act(const std::string& steps) { ASSERT_EQ(run("xdotool " + steps).status, 0) << steps; }
   void point(int x, int y) { act(fmt::format("mousemove --window {} {} {}", window_, x, y)); }
+  void resize(Size size) { act(fmt::format("windowsize --sync {} {} {}", window_, size.width, size.height)); }
   bool title_shows(const std::string& words) {
     return eventually(
         [&] { return run("xdotool getwindowname " + window_).out.find(words) != std::string::npos; });
@@ -135,6 +143,14 @@ TEST_F(ViewerWindow, ClicksAndKeysChangeWhatIsCompared) {
   point(900, 23);
   act("mouseup 1");
   ASSERT_TRUE(title_shows("to 128x128"));
+}
+
+TEST_F(ViewerWindow, TheLayoutFollowsTheWindowAsItShrinks) {
+  resize({1280, 720});
+  // B's right edge, where the gradient is reddest.
+  ASSERT_TRUE(eventually([&] { return red_at(1250, 240) > 200 && red_at(880, 240) < 50; }));
+  resize({1600, 900});
+  ASSERT_TRUE(eventually([&] { return red_at(1570, 300) > 200; }));
 }
 
 TEST_F(ViewerWindow, PanAndZoomMoveAllThreePictures) {

@@ -21,8 +21,8 @@ class Sandbox {
 
   [[nodiscard]] std::filesystem::path operator/(const std::string& name) const { return folder_ / name; }
   /// Runs a shell command, with the mipfold that was built beside the tests first on PATH.
-  Outcome run(
-      const std::string& command) const;  // NOLINT(modernize-use-nodiscard): some only have an effect.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some commands are run only for their effect.
+  Outcome run(const std::string& command) const;
 
  private:
   std::filesystem::path folder_;

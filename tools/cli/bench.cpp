@@ -26,7 +26,7 @@ Run measure(const std::string& name, std::span<const Choice> choices, Devices& d
 Exit bench(const Options& options) {
   const auto images = io::expand_folders(
       options.images.empty() ? std::vector<std::string>{"pattern:noise:2048x2048"} : options.images);
-  check_not_input(options.json, images);
+  check_output(options.json, images);
   std::vector<Choice> choices = options.strategies;
   if (choices.empty())
     for (const Strategy& strategy : strategies()) choices.emplace_back(strategy);

@@ -7,16 +7,16 @@
 #include "io/read_image.hpp"
 
 namespace mipfold::cli {
-namespace {
 
-// Between integer formats the numbers stay, and the name says how to read them. To or from floats, which are
-// linear, it is the light that stays, unless the rules say that the numbers are not colour.
-Conversion conversion_for(Format from, Format to, const Rules& rules) {
-  const bool is_colour = rules.color == Color::automatic && rules.op != Op::normal;
-  return is_colour && is_float(from) != is_float(to) ? Conversion::keep_light : Conversion::keep_numbers;
+Image converted(const Image& image, Format format, const Rules& rules) {
+  // Between integer formats the numbers stay, and the name says how to read them. To or from floats, which
+  // are linear and signed, what stays is the meaning that the rules give to the numbers.
+  const bool keeps_light = rules.color == Color::automatic && is_float(image.format()) != is_float(format);
+  return convert(image.view(), format,
+                 rules.op == Op::normal ? Conversion::keep_vectors
+                 : keeps_light          ? Conversion::keep_light
+                                        : Conversion::keep_numbers);
 }
-
-}  // namespace
 
 void warn(std::string_view message) { fmt::print(stderr, "mipfold: {}\n", message); }
 
@@ -28,8 +28,7 @@ Exit report(const Error& error) {
 Image load(const std::string& name, const Options& options) {
   Image image = io::open_image(name);
   if (options.format && options.format != image.format())
-    image = convert(image.view(), *options.format,
-                    conversion_for(image.format(), *options.format, options.rules));
+    image = converted(image, *options.format, options.rules);
   if (options.rules.non_finite == NonFinite::keep && has_non_finite(image.view()))
     warn(
         fmt::format("warning: {} holds NaN or infinity, which reaches the texels that cover it; "
@@ -66,8 +65,13 @@ void start_opencl(Devices& devices, std::span<const Choice> choices) {
     devices.try_opencl();
 }
 
-void check_not_input(const std::filesystem::path& output, std::span<const std::string> inputs) {
+void check_output(const std::filesystem::path& output, std::span<const std::string> inputs) {
   std::error_code missing;
+  if (std::filesystem::is_directory(output, missing))
+    fail(ErrorCode::bad_file, "cannot write {}: it is a folder", output.string());
+  if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), missing))
+    fail(ErrorCode::bad_file, "cannot write {}: there is no folder {}", output.string(),
+         output.parent_path().string());
   if (!std::filesystem::exists(output, missing)) return;
   for (const std::string& input : inputs) {
     if (std::filesystem::equivalent(output, input, missing))

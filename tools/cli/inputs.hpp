@@ -9,6 +9,7 @@ void warn(std::string_view message);
 /// Prints the error as one line, and returns the exit status that it calls for.
 Exit report(const Error& error);
 
+[[nodiscard]] Image converted(const Image& image, Format format, const Rules& rules);
 /// Opens an image and applies `--format`.
 [[nodiscard]] Image load(const std::string& name, const Options& options);
 /// Without a target, it reduces by 32. Errors name the image.
@@ -19,7 +20,7 @@ Exit report(const Error& error);
 /// Starts OpenCL if the strategies use it. Throws if a transport or device was asked for and cannot be had.
 void start_opencl(Devices& devices, std::span<const Choice> choices);
 
-/// Throws if writing `output` would destroy one of the inputs.
-void check_not_input(const std::filesystem::path& output, std::span<const std::string> inputs);
+/// Throws, before any work is done, if `output` has no place or would destroy one of the inputs.
+void check_output(const std::filesystem::path& output, std::span<const std::string> inputs);
 
 }  // namespace mipfold::cli

@@ -1,5 +1,6 @@
 // Turns the command line into Options, and errors into an exit status.
 #include <CLI/CLI.hpp>
+#include <charconv>
 
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
@@ -20,6 +21,14 @@ void add_named(CLI::App& command, const std::string& flag, Value& value,
   command.add_option_function<std::string>(flag, set, help)->type_name(all);
 }
 
+int whole_number(const char* flag, const std::string& text) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size())
+    fail(ErrorCode::bad_request, "{} takes a whole number, not '{}'", flag, text);
+  return value;
+}
+
 void add_target(CLI::App& command, Options& options) {
   const auto set = [&options](Target target) {
     if (options.target) fail(ErrorCode::bad_request, "give only one of --to, --fit, --by and --mips");
@@ -32,12 +41,14 @@ void add_target(CLI::App& command, Options& options) {
           "--to", [set](const std::string& text) { set(To{parse_size(text)}); }, "Reduce to this size")
       ->type_name("WxH");
   command
-      .add_option_function<int>(
-          "--fit", [set](int side) { set(Fit{side}); }, "Make the longer side N")
+      .add_option_function<std::string>(
+          "--fit", [set](const std::string& text) { set(Fit{whole_number("--fit", text)}); },
+          "Make the longer side N")
       ->type_name("N");
   command
-      .add_option_function<int>(
-          "--by", [set](int factor) { set(By{factor}); }, "Average blocks of N×N")
+      .add_option_function<std::string>(
+          "--by", [set](const std::string& text) { set(By{whole_number("--by", text)}); },
+          "Average blocks of N×N")
       ->type_name("N");
   command.add_flag_callback(
       "--mips", [set] { set(Mips{}); }, "Make every mip level");
@@ -96,11 +107,15 @@ CLI::Option* add_work(CLI::App& command, Options& options, const std::string& st
   return images;
 }
 
+std::string above_zero(const std::string& text) {
+  return std::atof(text.c_str()) > 0 ? "" : "it must be more than 0";
+}
+
 void add_budget(CLI::App& command, Options& options) {
   command
       .add_option("--budget", options.measure.budget_seconds,
                   "Skip a strategy whose one run would take longer (default 2)")
-      ->check(CLI::PositiveNumber.description(""))
+      ->check(CLI::Validator(above_zero, ""))
       ->type_name("SECONDS");
 }
 
@@ -159,6 +174,9 @@ Exit run(int argc, char** argv) {
     app.exit(help);
     return Exit::done;
   } catch (const CLI::ParseError& error) {
+    if (argc > 1 && app.get_subcommands().empty())
+      fail(ErrorCode::bad_request,
+           "'{}' is not a command; start with view, reduce, bench, doctor, list or tune", argv[1]);
     fail(ErrorCode::bad_request, "{}; see --help", error.what());
   }
   return chosen(options);

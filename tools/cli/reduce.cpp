@@ -25,11 +25,11 @@ class OutputNames {
   OutputNames(std::string out, bool is_chain) : pattern_(std::move(out)) {
     if (std::error_code missing; fs::is_directory(pattern_, missing))
       folder_ = std::exchange(pattern_, is_chain ? "{name}_{level}.png" : "{name}.png");
-    else if (pattern_.ends_with('/'))
-      fail(ErrorCode::bad_file, "cannot write into {}: there is no such folder", pattern_);
-    if (io::extension_of(pattern_) != ".png")
-      fail(ErrorCode::bad_request, "cannot write {}: OUT must be a .png file or an existing folder",
+    else if (!fs::path(pattern_).has_extension())
+      fail(ErrorCode::bad_file, "cannot write {}: it is neither an existing folder nor a .png file",
            pattern_);
+    if (io::extension_of(pattern_) != ".png")
+      fail(ErrorCode::bad_request, "cannot write {}: mipfold writes only .png files", pattern_);
     if (is_chain && pattern_.find("{level}") == std::string::npos)
       fail(ErrorCode::bad_request, "--mips writes a PNG for each level, so {} needs {{level}} in its name",
            pattern_);
@@ -59,7 +59,7 @@ void check_outputs(const OutputNames& names, std::span<const std::string> inputs
   for (const std::string& input : inputs) {
     for (int level = 0; level <= (is_chain ? std::countr_zero(unsigned{largest_side}) : 0); ++level) {
       const fs::path path = names.path(input, level);
-      check_not_input(path, inputs);
+      if (level == 0 || fs::exists(path)) check_output(path, inputs);
       if (const auto [owner, is_new] = owners.emplace(path, input); !is_new)
         fail(ErrorCode::bad_request, "{} and {} would both be written to {}", owner->second, input,
              path.string());
@@ -69,11 +69,7 @@ void check_outputs(const OutputNames& names, std::span<const std::string> inputs
 
 void save(const fs::path& path, const Image& image, const Rules& rules) {
   const Format format = io::png_format(image.format());
-  if (format == image.format()) return io::write_png(path, image.view());
-  const bool is_colour = rules.color == Color::automatic && rules.op != Op::normal;
-  io::write_png(
-      path,
-      convert(image.view(), format, is_colour ? Conversion::keep_light : Conversion::keep_numbers).view());
+  io::write_png(path, format == image.format() ? image.view() : converted(image, format, rules).view());
 }
 
 void reduce_one(const std::string& input, const OutputNames& names, const Choice& choice, Devices& devices,

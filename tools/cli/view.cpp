@@ -27,12 +27,12 @@ std::string unused_name() {
 }  // namespace
 
 Exit view(const Options& options) {
-  const viewer::View view = first_view(options);
+  viewer::View view = first_view(options);
   const auto images = io::expand_folders(
       options.images.empty() ? std::vector<std::string>{"pattern:card:2048x2048"} : options.images);
   if (!options.screenshot.empty() && io::extension_of(options.screenshot) != ".png")
     fail(ErrorCode::bad_request, "cannot write {}: a screenshot must be a .png file", options.screenshot);
-  check_not_input(options.screenshot, images);
+  check_output(options.screenshot, images);
 
   Window* window = nullptr;
   Devices devices(
@@ -48,6 +48,7 @@ Exit view(const Options& options) {
       devices,
       {images, [&](const std::string& name) { return load(name, options); }, options.rules, options.measure},
       view);
+  if (!session.message().empty()) warn(session.message());
   if (window != nullptr && options.screenshot.empty()) {
     viewer::show(*window, session, view);
     return Exit::done;
@@ -57,7 +58,7 @@ Exit view(const Options& options) {
              options.screenshot.empty()
                  ? "There is no display, so the comparison becomes a table and a picture.\n"
                  : "",
-             images.front());
+             images[view.image]);
   const Image picture = viewer::screenshot(window, session, view);
   const Run run = session.run();
   fmt::print("{}\n{}", table_text(run, session.devices()), devices_text(session.devices()));

@@ -15,9 +15,18 @@ constexpr std::size_t listed_samples = 15;
 
 }  // namespace
 
-Session::Session(Devices& devices, Inputs inputs, const View& view)
+Session::Session(Devices& devices, Inputs inputs, View& view)
     : devices_(devices), inputs_(std::move(inputs)), flush_(devices) {
-  follow(view);
+  std::optional<Error> first_error;
+  for (; !comparison_ && view.image < std::ssize(inputs_.names); view.image += comparison_ ? 0 : 1) {
+    try {
+      follow(view);
+    } catch (const Error& error) {
+      if (!first_error) first_error = error;
+    }
+  }
+  if (first_error && !comparison_) throw Error(*first_error);
+  if (first_error) message_ = first_error->what();
 }
 
 void Session::follow(const View& view) {

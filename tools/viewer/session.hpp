@@ -27,8 +27,8 @@ struct Reading {
 /// is drawn between any two slow steps.
 class Session {
  public:
-  /// Throws if the first image cannot be opened, or does not suit the target.
-  Session(Devices& devices, Inputs inputs, const View& view);
+  /// Moves the view on to the first image that can be opened and suits the target. Throws if there is none.
+  Session(Devices& devices, Inputs inputs, View& view);
 
   enum class User { idle, busy };
   /// Does the next piece of work. Where the view asks for something impossible, it is set back and message()

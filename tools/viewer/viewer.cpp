@@ -50,8 +50,8 @@ class Screen {
     } else {
       ImGui::GetIO().DisplaySize = {usual_size.width, usual_size.height};
     }
-    fit_theme();
     ImGui_ImplOpenGL3_NewFrame();
+    fit_theme();
     ImGui::NewFrame();
     Commands commands;
     ui::draw_window({view, session, commands}, pictures_);
@@ -69,8 +69,9 @@ class Screen {
     const float scale = std::max(
         0.625F, std::floor(16 * std::min(size.x / usual_size.width, size.y / usual_size.height)) / 16);
     if (std::exchange(scale_, scale) == scale) return;
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
     ui::apply_theme(scale);
+    ImGui_ImplOpenGL3_CreateFontsTexture();
   }
 
   Window* window_;

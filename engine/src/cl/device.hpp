@@ -25,6 +25,7 @@ auto guarded(const Body& body) -> decltype(body()) {
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the bindings throw from their own noexcept moves.
 struct DeviceEntry {
   cl::Device device;
   std::string name;

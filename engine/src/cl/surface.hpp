@@ -5,7 +5,7 @@
 namespace mipfold::ocl {
 
 /// An image or a buffer of unpadded rows, in a device format.
-struct Surface {
+struct Surface {  // NOLINT(bugprone-exception-escape): see DeviceEntry.
   cl::Memory memory;
   Size size;
   Format format;

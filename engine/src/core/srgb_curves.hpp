@@ -2,9 +2,9 @@
 
 #include <array>
 
-/// Minimax polynomials for the curved part of sRGB in 8-bit images, lowest power first. Hardware decoders are
-/// too coarse to be exact, and pow is too slow to keep up with memory. Linear light is held times 12.92 here,
-/// which makes the straight part, up to srgb_knee, the identity.
+/// Minimax polynomials for the curved part of sRGB in 8-bit images, lowest power first. No API promises that
+/// its hardware decoding is exact, and pow costs too much for every texel. Linear light is held times 12.92
+/// here, which makes the straight part, up to srgb_knee, the identity.
 namespace mipfold {
 
 inline constexpr double srgb_knee = 0.04045;

@@ -152,12 +152,15 @@ Image convert(ImageView image, Format format, Conversion conversion) {
   Image result(image.size, format);
   const bool recodes = conversion == Conversion::keep_light && image.format.transfer != format.transfer;
   const auto recode = format.transfer == Transfer::srgb ? linear_to_srgb : srgb_to_linear;
+  const bool remaps = conversion == Conversion::keep_vectors && is_float(image.format) != is_float(format);
+  const auto remap = [&](double value) { return is_float(format) ? 2 * value - 1 : (value + 1) / 2; };
   parallel_for(image.size.height, [&](int y) {
     std::vector<Texel> row(image.size.width);
     unpack(image.format, image.row(y), row);
     for (Texel& texel : row) {
       texel = to_rgba(texel, image.format.channels);
       if (recodes) std::transform(texel.begin(), texel.begin() + 3, texel.begin(), recode);
+      if (remaps) std::transform(texel.begin(), texel.begin() + 3, texel.begin(), remap);
       if (format.channels == Channels::grey_alpha) texel[1] = texel[3];
     }
     pack(format, row, result.row(y));

@@ -22,7 +22,8 @@ void pack(Format format, std::span<const Texel> texels, std::byte* bytes);
 
 enum class Conversion {
   keep_numbers,
-  keep_light,  ///< Decodes or encodes sRGB where the two formats differ in it.
+  keep_light,    ///< Decodes or encodes sRGB where the two formats differ in it.
+  keep_vectors,  ///< Maps the 0..1 of an integer format to and from the -1..1 of a float format.
 };
 
 /// Grey spreads to red, green and blue; missing alpha is opaque; channels that do not fit are dropped.

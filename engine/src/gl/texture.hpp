@@ -17,8 +17,8 @@ struct Region {
   int y = 0;
 };
 
-/// The format through which passes see a texture. It is never sRGB: images cannot be, and the filter decodes
-/// more exactly than hardware does.
+/// The format through which passes see a texture. It is never sRGB: images cannot be, and the filter does its
+/// own decoding.
 [[nodiscard]] GLenum storage_format(Format format);
 
 /// Memory that another API allocated for a texture, and that must outlive it.

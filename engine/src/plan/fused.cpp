@@ -10,7 +10,7 @@ namespace {
 
 // Unrounded means that later passes start from.
 struct Carry {
-  CarryId id;
+  CarryId id = 0;
   Grid grid;
 };
 

@@ -10,7 +10,7 @@ namespace mipfold {
 /// Gives each fused kernel its shape, its arguments and its table. Which kernels to use is plan/fused.cpp's
 /// job.
 struct FusedLaunches {
-  Form form;
+  Form form = Form::compute;
   Knobs knobs;
   Limits limits;
 

@@ -56,7 +56,7 @@ std::vector<EGLDeviceEXT> devices_with_gpus_first() {
   if (query == nullptr || query(static_cast<EGLint>(devices.size()), devices.data(), &count) != EGL_TRUE)
     return {};
   devices.resize(count);
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+  std::stable_partition(devices.begin(), devices.end(), [&](EGLDeviceEXT device) {
     const char* extensions = describe(device, EGL_EXTENSIONS);
     return extensions == nullptr ||
            std::string_view(extensions).find("EGL_MESA_device_software") == std::string_view::npos;

@@ -13,8 +13,8 @@ namespace mipfold {
 namespace {
 
 bool mentions(std::string_view text, std::string_view part) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return !std::ranges::search(text, part, {}, lower, lower).empty();
+  const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 std::vector<ocl::DeviceEntry> matching_devices(const std::string& wanted) {

@@ -37,6 +37,8 @@ Tuning Tuning::load(const std::filesystem::path& path) {
                                 entry.at("renderer"), entry.at("frame_us")});
     }
     return tuning;
+  } catch (const nlohmann::json::parse_error& error) {
+    fail(ErrorCode::bad_file, "{}: it stops being JSON at byte {}", path.string(), error.byte);
   } catch (const std::exception& error) {
     fail(ErrorCode::bad_file, "{}: {}", path.string(), error.what());
   }

@@ -115,7 +115,7 @@ void side_figures(const Frame& frame, int side) {
     text(to_string(result.status), bad, Font::heading);
     return wrapped(result.reason);
   }
-  wrapped(fmt::format("{}. {} {}.", result.used.strategy().summary, result.passes,
+  wrapped(fmt::format("{} ({} {} in all)", result.used.strategy().summary, result.passes,
                       result.passes == 1 ? "pass" : "passes"));
   ImGui::Spacing();
   figures(frame, result, side_colours.at(side));
