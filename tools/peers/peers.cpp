@@ -13,9 +13,9 @@ namespace mipfold {
 namespace {
 
 struct Peer {
-  const char* name;
+  const char* name = nullptr;
   Rules rules;
-  void (*resize)(const Image& source, Image& target);
+  void (*resize)(const Image& source, Image& target) = nullptr;
 };
 
 void with_opencv(const Image& source, Image& target) {

@@ -25,7 +25,7 @@ struct View {
 };
 
 struct PickStrategy {
-  int side;
+  int side = 0;
   Choice choice;
 };
 struct SwapSides {};
