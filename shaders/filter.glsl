@@ -53,6 +53,9 @@ vec4 decode(vec4 v) {
 #endif
 #if SRGB
   v.xyz = decode_srgb(v).xyz;
+#elif OP_NORMAL && IS_UNORM16
+  // From the code itself. Fetching rounds with a tiny bias, which shows in 16 bits where normals nearly cancel.
+  v.xyz = (2.0f * roundEven(v.xyz * 65535.0f) - 65535.0f) * (1.0f / 65535.0f);
 #elif OP_NORMAL && !IS_FLOAT
   v.xyz = 2.0f * v.xyz - 1.0f;
 #endif

@@ -1,6 +1,7 @@
 // Every strategy against its plan and the reference.
 #include <random>
 
+#include "core/patterns.hpp"
 #include "support/devices.hpp"
 #include "support/images.hpp"
 
@@ -60,6 +61,7 @@ TEST_P(Strategies, ChainsWithSeveralCarries) {
   check({8192, 1}, srgba8, {}, {Mips{}});
   check({3, 5003}, srgba8, {}, {Mips{}, To{{2, 3}}});
   check({1283, 1091}, srgba8, {}, {Mips{}});
+  check({2048, 2048}, srgba8, {}, {Mips{}});
 }
 
 TEST_P(Strategies, EveryFormat) {
@@ -95,6 +97,13 @@ TEST_P(Strategies, NonFiniteValuesReachOnlyTheTexelsThatCoverThem) {
 }
 
 MIPFOLD_FOR_EACH_API(Strategies, variants);
+
+TEST(Normals, SixteenBitOnesThatNearlyCancelStayExact) {
+  const Image noise = make_pattern("noise", {2001, 1001});
+  Source source(devices(), convert(noise.view(), parse_format("rgba16"), Conversion::keep_numbers));
+  for (const char* name : {"compute.fused", "cl.fused", "cpu.simd"})
+    Variant{Choice::parse(name)}.check(source, {To{{1, 1}}, {.op = Op::normal}});
+}
 
 class Shapes : public ::testing::TestWithParam<Variant> {};
 

@@ -103,7 +103,10 @@ void lift_row(Format format, const Filter& filter, const std::byte* texels, std:
                                                              : decode_any;
   decode(format, filter, texels, sums);
   if (filter.op == Op::normal && !is_float(format)) {
-    for (Sum& sum : sums) sum = {2 * sum[0] - 1, 2 * sum[1] - 1, 2 * sum[2] - 1, sum[3]};
+    // From the code itself, as in the shaders, so that opposite normals cancel exactly.
+    const auto top = static_cast<float>(top_code(format, 0));
+    const auto to_signed = [top](float value) { return (2 * std::rint(value * top) - top) / top; };
+    for (Sum& sum : sums) sum = {to_signed(sum[0]), to_signed(sum[1]), to_signed(sum[2]), sum[3]};
   } else if (filter.weighting == Filter::Weighting::alpha && format.channels == Channels::rgba) {
     for (Sum& sum : sums) {
       const float weight = sum[3] + clear;
