@@ -1,7 +1,7 @@
 // shaders/fused_strip.glsl for a CPU device, with the same arguments and table. One work-item does a whole
 // strip: it streams rows into column sums that stay in the cache, and needs no barrier.
 
-#if BUFFERS && IS_UNORM8 && CHANNELS > 2 && !OP_MIN && !OP_MAX && !OP_NORMAL
+#if BUFFERS && IN_UNORM8 && CHANNELS > 2 && !OP_MIN && !OP_MAX && !OP_NORMAL
 // add_texel() for eight texels at once, a channel to a vector. Compilers do not widen float4 code themselves.
 typedef struct {
   float8 r, g, b, a;
@@ -10,7 +10,7 @@ typedef struct {
 float8 wide_channel(uint8 texels, int channel) {
   float8 x = convert_float8(as_int8(texels >> (uint)(8 * channel) & 255u)) * (1.0f / 255.0f);
   float8 q = x > SRGB_DECODE_START ? x - SRGB_DECODE_START : 0.0f;
-  return SRGB && channel < 3 ? SRGB_DECODE_CURVE(q) * q + x : x;
+  return IN_SRGB && channel < 3 ? SRGB_DECODE_CURVE(q) * q + x : x;
 }
 
 // Sums whole runs of eight columns, and returns how many columns that was.

@@ -21,19 +21,26 @@ typedef int2 ivec2;
 #define SOURCE_TYPE read_only image2d_t
 #define TARGET_TYPE write_only image2d_t
 #else
-#if IS_UNORM8
-#define SAMPLE uchar
-#define TOP 255.0f
-#elif IS_UNORM16
-#define SAMPLE ushort
-#define TOP 65535.0f
-#elif IS_HALF
-#define SAMPLE half
+#if IN_UNORM8
+#define IN_SAMPLE uchar
+#elif IN_UNORM16
+#define IN_SAMPLE ushort
+#elif IN_HALF
+#define IN_SAMPLE half
 #else
-#define SAMPLE float
+#define IN_SAMPLE float
 #endif
-#define SOURCE_TYPE global const SAMPLE* restrict
-#define TARGET_TYPE global SAMPLE* restrict
+#if OUT_UNORM8
+#define OUT_SAMPLE uchar
+#elif OUT_UNORM16
+#define OUT_SAMPLE ushort
+#elif OUT_HALF
+#define OUT_SAMPLE half
+#else
+#define OUT_SAMPLE float
+#endif
+#define SOURCE_TYPE global const IN_SAMPLE* restrict
+#define TARGET_TYPE global OUT_SAMPLE* restrict
 #endif
 
 #define TARGET_PARAMETER(n) TARGET_TYPE target##n,
@@ -58,6 +65,8 @@ vec4 exponent_part(vec4 x) { return as_float4(as_uint4(x) & 0x7f800000u); }
 #if !BUFFERS
 
 vec4 fetch(IO, ivec2 at) { return read_imagef(source, at); }
+constant sampler_t bilinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+vec4 fetch_bilinear(IO, float x, float y) { return read_imagef(source, bilinear, (float2)(x, y)); }
 #if NVIDIA
 // write_imagef there loads the image's channel order from memory and branches on it, for every texel.
 #define WRITE_TARGET(n)                                                                                        \
@@ -89,27 +98,30 @@ vec4 fetch(IO, ivec2 at) { return read_imagef(source, at); }
 #define WIDEN(v) (v)
 #define NARROW(v) (v)
 #endif
-#define WHOLE_TEXEL JOIN(SAMPLE, WIDTH)
+#define IN_TEXEL JOIN(IN_SAMPLE, WIDTH)
+#define OUT_TEXEL JOIN(OUT_SAMPLE, WIDTH)
 
 vec4 fetch(IO, ivec2 at) {
   size_t index = (size_t)at.y * sizes.x + at.x;
-#if IS_HALF
+#if IN_HALF
   return WIDEN(JOIN(vload_half, WIDTH)(index, source));
-#elif IS_FLOAT
-  return WIDEN(((global const WHOLE_TEXEL*)source)[index]);
+#elif IN_FLOAT
+  return WIDEN(((global const IN_TEXEL*)source)[index]);
 #else
-  return WIDEN(JOIN(convert_float, WIDTH)(((global const WHOLE_TEXEL*)source)[index]) * (1.0f / TOP));
+  float step = IN_UNORM8 ? 1.0f / 255.0f : 1.0f / 65535.0f;
+  return WIDEN(JOIN(convert_float, WIDTH)(((global const IN_TEXEL*)source)[index]) * step);
 #endif
 }
 
 void write_buffer(TARGET_TYPE buffer, size_t index, vec4 value) {
-#if IS_HALF
+#if OUT_HALF
   JOIN(vstore_half, WIDTH)(NARROW(value), index, buffer);
-#elif IS_FLOAT
-  ((global WHOLE_TEXEL*)buffer)[index] = NARROW(value);
+#elif OUT_FLOAT
+  ((global OUT_TEXEL*)buffer)[index] = NARROW(value);
 #else
+  float top = OUT_UNORM8 ? 255.0f : 65535.0f;
   // Saturating conversions are slow on CPU devices, and the value is in range already.
-  ((global WHOLE_TEXEL*)buffer)[index] = JOIN(convert_, WHOLE_TEXEL)(NARROW(convert_int4(value * TOP + 0.5f)));
+  ((global OUT_TEXEL*)buffer)[index] = JOIN(convert_, OUT_TEXEL)(NARROW(convert_int4(value * top + 0.5f)));
 #endif
 }
 #define WRITE_TARGET(n) if (target == n) write_buffer(target##n, (size_t)at.y * width + at.x, value);

@@ -7,14 +7,21 @@
 
 #define INFINITE uintBitsToFloat(0x7f800000u)
 
-// Linear light is held times 12.92, which makes sRGB's straight part the identity.
-#if IS_UNORM8
+// IN_… describe the pass's input and OUT_… its targets. They differ only where a chain has wide scratch.
 
-// These take most of a fused kernel's instructions. engine/src/core/srgb_curves.hpp explains the polynomials.
+// The linear light of an sRGB input is held times 12.92, which makes the curve's straight part the identity.
+#if IN_UNORM8 && OUT_UNORM8
+// This takes most of a fused kernel's instructions. engine/src/core/srgb_curves.hpp explains the polynomials.
 vec4 decode_srgb(vec4 x) {
   vec4 q = saturated_sum(x, -SRGB_DECODE_START);
   return SRGB_DECODE_CURVE(q) * q + x;
 }
+#else
+float decode_one(float x) { return x <= SRGB_KNEE ? x : 12.92f * pow((x + 0.055f) * (1.0f / 1.055f), 2.4f); }
+vec4 decode_srgb(vec4 v) { return vec4(decode_one(v.x), decode_one(v.y), decode_one(v.z), v.w); }
+#endif
+
+#if OUT_UNORM8
 vec4 encode_srgb(vec4 x) {
 #if BUFFERS
   vec4 root = sqrt(sqrt(max(x, SRGB_KNEE)));
@@ -24,16 +31,11 @@ vec4 encode_srgb(vec4 x) {
   return min(x, quick_exp2(quick_log2(max(x, SRGB_KNEE)) * (1.0f / 2.4f) - 1.46089624f) - 0.055f);
 #endif
 }
-
 #else
-
-float decode_one(float x) { return x <= SRGB_KNEE ? x : 12.92f * pow((x + 0.055f) * (1.0f / 1.055f), 2.4f); }
 float encode_one(float x) {
   return x <= SRGB_KNEE ? x : 1.055f * pow(x * (1.0f / 12.92f), 1.0f / 2.4f) - 0.055f;
 }
-vec4 decode_srgb(vec4 v) { return vec4(decode_one(v.x), decode_one(v.y), decode_one(v.z), v.w); }
 vec4 encode_srgb(vec4 v) { return vec4(encode_one(v.x), encode_one(v.y), encode_one(v.z), v.w); }
-
 #endif
 
 float finite_or_zero(float x) { return (floatBitsToUint(x) & 0x7f800000u) == 0x7f800000u ? 0.0f : x; }
@@ -51,12 +53,15 @@ vec4 decode(vec4 v) {
 #if ZERO_NON_FINITE
   v = vec4(finite_or_zero(v.x), finite_or_zero(v.y), finite_or_zero(v.z), finite_or_zero(v.w));
 #endif
-#if SRGB
+#if SAMPLER_DECODES
+  v.xyz *= 12.92f;
+#elif IN_SRGB
   v.xyz = decode_srgb(v).xyz;
-#elif OP_NORMAL && IS_UNORM16
+#elif OP_NORMAL && !IN_FLOAT && !OUT_UNORM8
   // From the code itself. Fetching rounds with a tiny bias, which shows in 16 bits where normals nearly cancel.
-  v.xyz = (2.0f * roundEven(v.xyz * 65535.0f) - 65535.0f) * (1.0f / 65535.0f);
-#elif OP_NORMAL && !IS_FLOAT
+  float top = IN_UNORM8 == 1 ? 255.0f : IN_RGB10A2 == 1 ? 1023.0f : 65535.0f;
+  v.xyz = (2.0f * roundEven(v.xyz * top) - top) * (1.0f / top);
+#elif OP_NORMAL && !IN_FLOAT
   v.xyz = 2.0f * v.xyz - 1.0f;
 #endif
   return used_channels(v);
@@ -68,7 +73,7 @@ vec4 empty_sum() { return splat(OP_MIN == 1 ? INFINITE : -INFINITE); }
 
 // min and max would drop a NaN, which must reach every texel that covers it.
 float extreme(float a, float b) {
-  return (OP_MIN == 1 ? b < a : b > a) || (IS_FLOAT == 1 && isnan(b)) ? b : a;
+  return (OP_MIN == 1 ? b < a : b > a) || (IN_FLOAT == 1 && isnan(b)) ? b : a;
 }
 vec4 merge(vec4 a, vec4 b) {
   return used_channels(vec4(extreme(a.x, b.x), extreme(a.y, b.y), extreme(a.z, b.z), extreme(a.w, b.w)));
@@ -79,9 +84,15 @@ vec4 add(vec4 sum, vec4 part, float weight) { return merge(sum, part); }
 
 // Adding to -0 changes nothing, so the compiler may drop the first addition; with +0 it may not.
 vec4 empty_sum() { return splat(-0.0f); }
-vec4 merge(vec4 a, vec4 b) { return used_channels(a + b); }
+vec4 merge(vec4 a, vec4 b) {
+#if KEEP_ORDER
+  precise
+#endif
+  vec4 total = a + b;
+  return used_channels(total);
+}
 vec4 add(vec4 sum, vec4 part, float weight) {
-#if IS_FLOAT32
+#if IN_FLOAT32 || KEEP_ORDER
   // Or a compiler may add the parts first and weigh them afterwards, which can overflow.
   precise
 #endif
@@ -112,7 +123,7 @@ vec4 add_texel(vec4 sum, vec4 texel, float weight) {
 }
 
 // For weights that may be 0. A texel outside the footprint must not win a min, or turn a sum into NaN.
-#define ZERO_WEIGHTS_MATTER (OP_MIN == 1 || OP_MAX == 1 || (IS_FLOAT == 1 && ZERO_NON_FINITE == 0))
+#define ZERO_WEIGHTS_MATTER (OP_MIN == 1 || OP_MAX == 1 || (IN_FLOAT == 1 && ZERO_NON_FINITE == 0))
 vec4 add_if_covered(vec4 sum, vec4 part, float weight) {
   return ZERO_WEIGHTS_MATTER && weight == 0.0f ? sum : add(sum, part, weight);
 }
@@ -123,19 +134,22 @@ vec4 add_texel_if_covered(vec4 sum, vec4 texel, float weight) {
 // A finished sum as stored values, not yet rounded, with alpha still in w.
 vec4 resolve(vec4 v) {
 #if WEIGHTED
-  v.xyz *= IS_UNORM8 == 1 ? quick_reciprocal(v.w) : 1.0f / v.w;
-#if IS_FLOAT
+  v.xyz *= OUT_UNORM8 == 1 ? quick_reciprocal(v.w) : 1.0f / v.w;
+#if OUT_FLOAT
   // The sum of many clear weights is only nearly one clear weight, and floats would keep the difference.
   v.w = v.w > 0.0f && v.w < 1.001f * CLEAR_WEIGHT ? 0.0f : v.w - CLEAR_WEIGHT;
 #endif
 #endif
-#if SRGB
+#if IN_SRGB != OUT_SRGB
+  v.xyz *= OUT_SRGB == 1 ? 12.92f : 1.0f / 12.92f;
+#endif
+#if OUT_SRGB
   v.xyz = encode_srgb(v).xyz;
 #elif OP_NORMAL
   float square = dot(v.xyz, v.xyz);
   v.xyz = square < SHORTEST_NORMAL * SHORTEST_NORMAL ? vec4(0.0f, 0.0f, 1.0f, 0.0f).xyz
                                                      : v.xyz * inversesqrt(square);
-#if !IS_FLOAT
+#if !OUT_FLOAT
   v.xyz = 0.5f * v.xyz + 0.5f;
 #endif
 #endif
@@ -151,12 +165,12 @@ vec4 to_stored(vec4 v) {
 #endif
 #if BUFFERS
   return v;  // The prelude converts, and rounds as it does.
-#elif !IS_FLOAT
-  vec4 top = IS_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f)
-                             : splat(IS_UNORM8 == 1 ? 255.0f : 65535.0f);
+#elif !OUT_FLOAT
+  vec4 top = OUT_RGB10A2 == 1 ? vec4(1023.0f, 1023.0f, 1023.0f, 3.0f)
+                             : splat(OUT_UNORM8 == 1 ? 255.0f : 65535.0f);
   return roundEven(v * top) * (1.0f / top);
-#elif IS_HALF || IS_R11G11B10F
-  vec4 steps_in_one = IS_HALF == 1 ? splat(1024.0f) : vec4(64.0f, 64.0f, 32.0f, 1.0f);
+#elif OUT_HALF || OUT_R11G11B10F
+  vec4 steps_in_one = OUT_HALF == 1 ? splat(1024.0f) : vec4(64.0f, 64.0f, 32.0f, 1.0f);
   vec4 spacing = clamp(exponent_part(v), 1.0f / 16384.0f, 65536.0f) * (1.0f / steps_in_one);
   return roundEven(v / spacing) * spacing;
 #else

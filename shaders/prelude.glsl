@@ -31,6 +31,10 @@ layout(std430, binding = 2) restrict writeonly buffer CarryOut { vec4 carry_out[
 layout(std430, binding = 3) restrict buffer Tally { uint tally[]; };
 
 vec4 fetch(IO, ivec2 at) { return texelFetch(source, at + origins[0], 0); }
+// x and y are in texels, whose centres lie at halves.
+vec4 fetch_bilinear(IO, float x, float y) {
+  return textureLod(source, (vec2(x, y) + vec2(origins[0])) / vec2(textureSize(source, 0)), 0.0f);
+}
 void count_in(IO, int counter, uint amount) { atomicAdd(tally[counter], amount); }
 
 vec4 saturated_sum(vec4 x, float y) { return clamp(x + y, 0.0f, 1.0f); }

@@ -41,4 +41,5 @@ void carry(IO, ivec2 at, ivec2 size, vec4 sum) {
 
 vec4 carried(IO, ivec2 at) { return used_channels(carry_in[at.y * sizes.x + at.x]); }
 
+ivec2 table_offset(IO, int index) { return ivec2(table[index] & 0xffff, table[index] >> 16); }
 float table_weight(IO, int index) { return intBitsToFloat(table[index]); }

@@ -6,10 +6,14 @@ target_link_libraries(mipfold_test_support PUBLIC mipfold_window GTest::gmock)
 target_compile_definitions(mipfold_test_support PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
 
 add_executable(mipfold_tests
-  cases_test.cpp cli_test.cpp core_test.cpp files_test.cpp measure_test.cpp plan_test.cpp properties_test.cpp
-  runtime_test.cpp strategies_test.cpp viewer_test.cpp)
+  cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp files_test.cpp knobs_test.cpp lab_test.cpp
+  measure_test.cpp plan_test.cpp properties_test.cpp runtime_test.cpp strategies_test.cpp viewer_test.cpp)
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
-add_dependencies(mipfold_tests mipfold)
+add_dependencies(mipfold_tests mipfold broken_platform)
+
+add_library(broken_platform MODULE support/broken_platform.cpp)
+target_compile_definitions(broken_platform PRIVATE CL_TARGET_OPENCL_VERSION=120)
+set_target_properties(broken_platform PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # A program of its own, because the stand-in replaces OpenCL's entry points.
 add_executable(mipfold_sharing_tests sharing_test.cpp support/sharing_stand_in.cpp)
@@ -18,7 +22,7 @@ target_link_libraries(mipfold_sharing_tests PRIVATE mipfold_test_support ${CMAKE
 # One process for each group, not for each test, so that a group shares its context and its compiled programs.
 # The last group is whatever the others leave.
 set(others "")
-foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Cli.*" "Viewer*")
+foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*")
   string(REGEX REPLACE "[^A-Za-z]" "" name ${group})
   add_test(NAME ${name} COMMAND mipfold_tests --gtest_filter=${group})
   string(APPEND others ":${group}")

@@ -1,41 +1,12 @@
 // The program, run as a user runs it.
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
+#include "support/cli.hpp"
 #include "io/files.hpp"
 #include "io/read_image.hpp"
-#include "io/write_png.hpp"
-#include "support/devices.hpp"
-#include "support/images.hpp"
-#include "support/program.hpp"
 
 namespace mipfold::testing {
 namespace {
 
 using ::testing::ElementsAre;
-
-class Cli : public ::testing::Test, public Sandbox {
- protected:
-  void save(const std::string& name, const char* format, Size size, const std::vector<double>& samples) {
-    io::write_png(*this / name, image_of(size, parse_format(format), samples).view());
-  }
-  std::vector<double> samples_in(const std::string& name) { return samples_of(io::read_image(*this / name)); }
-  nlohmann::json json_in(const std::string& name) {
-    return nlohmann::json::parse(io::read_file(*this / name));
-  }
-
-  void expect_done(const std::string& command) {
-    const Outcome outcome = run(command);
-    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
-  }
-  void expect_refused(const std::string& arguments, int status, const char* words) {
-    const Outcome outcome = run("mipfold " + arguments);
-    EXPECT_EQ(outcome.status, status) << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(words)) << arguments;
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-    EXPECT_EQ(outcome.out, "");
-  }
-};
 
 TEST_F(Cli, ReduceFollowsTheRulesAndKeepsTheDepth) {
   save("in.png", "sr8", {2, 2}, {0, 0, 0, 255});
@@ -118,50 +89,6 @@ TEST_F(Cli, NonFiniteValuesGetAWarning) {
               HasSubstr("sun.hdr holds NaN or infinity"));
   EXPECT_THAT(run("mipfold reduce sun.hdr --format rgba16f --non-finite zero --by 2 -o a.png").err,
               ::testing::Not(HasSubstr("NaN")));
-}
-
-TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
-  expect_done("mipfold bench pattern:noise:96x64 --by 3 --hot --json out.json");
-  const auto report = json_in("out.json");
-  EXPECT_EQ(report["version"], 1);
-  EXPECT_TRUE(report["devices"]["gl"]["name"].is_string());
-  ASSERT_EQ(report["results"].size(), strategies().size());
-  for (const auto& result : report["results"]) {
-    SCOPED_TRACE(result.dump());
-    const std::string name = result["strategy"];
-    EXPECT_EQ(result["image"], "pattern:noise:96x64");
-    EXPECT_EQ(result["width"], 96);
-    EXPECT_EQ(result["height"], 64);
-    EXPECT_EQ(result["status"], name == "gl.mipmap" ? "unsupported" : "ok");
-    EXPECT_EQ(result.at("transport").is_string(), name.starts_with("cl."));
-    if (result["status"] != "ok") continue;
-    EXPECT_EQ(result["max_error"] <= 0.6, !name.ends_with(".chain"));
-    EXPECT_GT(result["floor_ratio"], 0);
-    for (const char* time : {"device_us", "frame_us"}) {
-      EXPECT_GE(result[time]["median"], result[time]["min"]);
-      EXPECT_GE(result[time]["noise"], 0);
-    }
-  }
-}
-
-TEST_F(Cli, DoctorAgreesWithWhatTheTransportsDo) {
-  expect_done("mipfold doctor --json doctor.json");
-  const auto transports = json_in("doctor.json")["cl"][0]["transports"];
-  ASSERT_EQ(transports.size(), 3);
-  for (const auto& [name, check] : transports.items()) {
-    const Outcome outcome =
-        run("mipfold reduce pattern:noise:8x8 --by 2 -s cl.box --cl-device 0 -o a.png --transport " + name);
-    EXPECT_EQ(outcome.status, check["works"] ? 0 : 1) << name;
-    EXPECT_THAT(outcome.err, HasSubstr(check["works"] ? name : check["reason"].get<std::string>()));
-  }
-}
-
-TEST_F(Cli, WithoutOpenClTheRestStillWorks) {
-  const Outcome outcome = run(
-      "mkdir none && OCL_ICD_VENDORS=$PWD/none mipfold bench pattern:noise:8x8 --hot -s cl.box -s frag.box");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("unsupported: no OpenCL device"));
-  EXPECT_THAT(outcome.out, HasSubstr("exact"));
 }
 
 TEST_F(Cli, ListShowsEveryStrategy) {

@@ -2,7 +2,6 @@
 #include <iostream>
 
 #include "gl/executor.hpp"
-#include "measure/diagnosis.hpp"
 #include "support/devices.hpp"
 #include "support/images.hpp"
 
@@ -28,14 +27,15 @@ std::string chosen_by_auto(Devices& on, Size size) {
 }
 
 TEST(Runtime, EveryTransportGivesTheSamePixelsOrSaysWhyNot) {
-  const auto checks = diagnose(devices()).opencl.at(0).transports;
-  ASSERT_EQ(checks.back().problem, "") << "host-copy must work everywhere";
   std::map<std::string, std::vector<Image>> first;
-  for (const auto& [kind, problem] : checks) {
-    std::cout << to_string(kind) << ": " << (problem.empty() ? "works" : problem) << "\n";
+  for (const TransportKind kind : transport_kinds) {
+    const bool must_work =
+        kind == TransportKind::host_copy || open_devices({.transport = kind, .cl_device = "0"})->try_opencl();
     const auto on = open_devices({.transport = kind, .cl_device = "0"});
-    if (!problem.empty()) {
-      EXPECT_THAT(error_of(ErrorCode::unavailable, [&] { on->opencl(); }), HasSubstr(problem));
+    if (!must_work) {
+      const std::string problem = error_of(ErrorCode::unavailable, [&] { on->opencl(); });
+      EXPECT_THAT(problem, HasSubstr(std::string(to_string(kind)) + " is unavailable: "));
+      std::cout << problem << "\n";
       continue;
     }
     for (const char* format : {"srgba8", "sla8", "rgba16f", "r32f"}) {
@@ -62,7 +62,7 @@ TEST(Runtime, OpenClAndTheCpuWorkWithoutGl) {
   const Task task = make_task({70, 33}, source.image().format(), {By{5}});
   EXPECT_THAT(error_of(ErrorCode::unavailable,
                        [&] { static_cast<void>(prepare(source, task, Choice::parse("frag.box"))); }),
-              HasSubstr("no OpenGL: left out by the test"));
+              HasSubstr("no OpenGL: it was not started"));
 }
 
 TEST(Runtime, AutoIsExactOnAnImageTooWideForTheGpu) {

@@ -90,7 +90,8 @@ TEST_P(Strategies, NonFiniteValuesReachOnlyTheTexelsThatCoverThem) {
     samples[300] = samples.back() = infinity;
     samples[1200] = -infinity;
     Source source(devices(), image_of({47, 35}, format, samples));
-    if (GetParam().choice.strategy().name == "gl.mipmap") continue;  // It promises nothing of them.
+    if (GetParam().choice.strategy().name.starts_with("gl."))
+      continue;  // The driver promises nothing of them.
     for (const Rules& rules : {Rules{}, Rules{.op = Op::max}, Rules{.non_finite = NonFinite::zero}})
       GetParam().check(source, {Mips{}, rules});
   }

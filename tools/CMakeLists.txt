@@ -19,7 +19,8 @@ get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
 mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
 
 add_executable(mipfold
-  cli/bench.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/reduce.cpp cli/tune.cpp cli/view.cpp)
+  cli/bench.cpp cli/diff.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/reduce.cpp cli/sweep.cpp cli/tune.cpp
+  cli/view.cpp cli/why.cpp)
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
 

@@ -1,8 +1,9 @@
 #include "support/devices.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "core/fail.hpp"
 #include "measure/verify.hpp"
 #include "window/window.hpp"
 
@@ -18,7 +19,7 @@ void GLAD_API_PTR on_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLen
 }
 
 bool may_decline(const Strategy& strategy, Format format, std::string_view reason) {
-  return strategy.name == "gl.mipmap" || (strategy.api == Api::cl && is_packed(format)) ||
+  return strategy.name.starts_with("gl.") || (strategy.api == Api::cl && is_packed(format)) ||
          (strategy.name.ends_with(".box") && reason.find("cuts loops short") != std::string_view::npos);
 }
 
@@ -36,18 +37,12 @@ std::unique_ptr<Devices> open_devices(DeviceOptions options) {
 }
 
 std::unique_ptr<Devices> open_devices_without_gl() {
-  return std::make_unique<Devices>(
-      []() -> std::unique_ptr<Context> { fail(ErrorCode::unavailable, "left out by the test"); },
-      DeviceOptions{});
+  return std::make_unique<Devices>(no_context, DeviceOptions{});
 }
 
 Devices& devices() {
   if (!shared_devices) shared_devices = open_devices();
   return *shared_devices;
-}
-
-bool Variant::is_exact() const {
-  return choice.strategy().accuracy == Strategy::Accuracy::exact && choice.knobs().odd == Knobs::Odd::exact;
 }
 
 std::unique_ptr<Job> Variant::job(Source& source, const Task& task) const {

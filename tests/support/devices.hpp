@@ -27,7 +27,7 @@ struct Variant {
   Choice choice;
   Kernels kernels = Kernels::native;
 
-  [[nodiscard]] bool is_exact() const;
+  [[nodiscard]] bool is_exact() const { return choice.is_exact(); }
   /// Null if the strategy declines, which fails the test unless it is one that may.
   [[nodiscard]] std::unique_ptr<Job> job(Source& source, const Task& task) const;
   /// The results, or nothing if the strategy declines.

@@ -1,58 +1,94 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "cli/inputs.hpp"
+#include "core/fail.hpp"
 #include "io/files.hpp"
 #include "io/read_image.hpp"
-#include "measure/report.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::cli {
 namespace {
 
-Run measure(const std::string& name, std::span<const Choice> choices, Devices& devices, CacheFlush& flush,
-            const Options& options) {
-  Source source(devices, load(name, options));
-  Comparison comparison(source, task_for(name, source.image(), options), flush, options.measure);
-  fmt::print(stderr, "Verifying and timing {}...\n", name);
-  for (const Choice& choice : choices) comparison.add(choice);
-  comparison.measure();
-  return {name, comparison.task(), options.measure.cache, comparison.results()};
-}
+class Bench {
+ public:
+  Bench(const Options& options, std::vector<Choice> choices)
+      : options_(options),
+        choices_(std::move(choices)),
+        devices_([] { return open_context(); }, tuned(options.devices)),
+        flush_(devices_) {
+    start_opencl(devices_, choices_);
+  }
+
+  // A pattern is made anew at each size, and a file is cropped or repeated.
+  void measure_image(const std::string& name) {
+    if (options_.sweep.sizes.empty()) return measure_targets(name, [&] { return load(name, options_); });
+    for (const Size size : options_.sweep.sizes) {
+      const std::string sized = io::is_pattern(name) ? io::pattern_at(name, size) : name;
+      measure_targets(sized, [&] {
+        io::check_size(name, size, ErrorCode::bad_request);
+        return crop(load(sized, options_).view(), size);
+      });
+    }
+  }
+
+  Exit finish() {
+    if (runs_.empty()) return status_;
+    const DeviceList used = devices_of(devices_, runs_);
+    print(devices_text(used));
+    if (!options_.json.empty()) io::write_file(options_.json, json_text(runs_, used));
+    if (!options_.csv.empty()) io::write_file(options_.csv, csv_text(runs_, used));
+    if (!options_.html.empty()) io::write_file(options_.html, html_text(runs_, used, options_.command));
+    return status_;
+  }
+
+ private:
+  void measure_targets(const std::string& name, const std::function<Image()>& open) {
+    try {
+      Source source(devices_, open());
+      Options each = options_;
+      if (options_.sweep.factors.empty()) measure(name, source, task_for(name, source.image(), each));
+      for (const int factor : options_.sweep.factors) {
+        each.target = By{factor};
+        measure(name, source, task_for(name, source.image(), each));
+      }
+    } catch (const Error& error) {
+      status_ = std::max(status_, report(error));
+    }
+  }
+
+  void measure(const std::string& name, Source& source, const Task& task) {
+    Comparison comparison(source, task, flush_, options_.measure);
+    fmt::print(stderr, "Verifying and timing {}, {}...\n", name, describe(task));
+    for (const Choice& choice : choices_) comparison.add(choice);
+    comparison.measure();
+    comparison.measure_passes();
+    const Run& run =
+        runs_.emplace_back(Run{name, task, options_.measure.cache, comparison.results(),
+                               options_.html.empty() ? std::vector<Crop>{} : crops_of(comparison)});
+    print(table_text(run, devices_of(devices_, runs_), options_.detail) + "\n");
+    if (std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0)
+      status_ = std::max(status_, Exit::failed);
+  }
+
+  const Options& options_;
+  std::vector<Choice> choices_;
+  Devices devices_;
+  CacheFlush flush_;
+  std::vector<Run> runs_;
+  Exit status_ = Exit::done;
+};
 
 }  // namespace
 
 Exit bench(const Options& options) {
-  const auto images = io::expand_folders(
-      options.images.empty() ? std::vector<std::string>{"pattern:noise:2048x2048"} : options.images);
-  check_output(options.json, images);
-  std::vector<Choice> choices = options.strategies;
-  if (choices.empty())
-    for (const Strategy& strategy : strategies()) choices.emplace_back(strategy);
-
-  Devices devices([] { return open_context(); }, tuned(options.devices));
-  start_opencl(devices, choices);
-  CacheFlush flush(devices);
-  std::vector<Run> runs;
-  Exit status = Exit::done;
-  for (const std::string& name : images) {
-    try {
-      const Run& run = runs.emplace_back(measure(name, choices, devices, flush, options));
-      fmt::print("{}\n", table_text(run, devices_of(devices, runs)));
-      std::fflush(stdout);
-      if (std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0)
-        status = std::max(status, Exit::failed);
-    } catch (const Error& error) {
-      status = std::max(status, report(error));
-    }
-  }
-  if (runs.empty()) return status;
-  const DeviceList used = devices_of(devices, runs);
-  fmt::print("{}", devices_text(used));
-  std::fflush(stdout);
-  if (!options.json.empty()) io::write_file(options.json, json_text(runs, used));
-  return status;
+  if (options.target && !options.sweep.factors.empty())
+    fail(ErrorCode::bad_request, "give either a target or --sweep by, not both");
+  const auto images =
+      io::expand_folders(options.images.empty() ? std::vector<std::string>{usual_noise} : options.images);
+  check_reports(options, images);
+  Bench bench(options, options.sweep.expand(options.strategies));
+  for (const std::string& name : images) bench.measure_image(name);
+  return bench.finish();
 }
 
 }  // namespace mipfold::cli

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "measure/comparison.hpp"
+#include "cli/sweep.hpp"
+#include "lab/why.hpp"
+#include "report/diff.hpp"
 
 namespace mipfold::cli {
 
@@ -21,12 +23,23 @@ struct Options {
   MeasureOptions measure;
   std::string output;
   std::string json;
+  std::string csv;
+  std::string html;
   std::string screenshot;
+  Sweep sweep;
+  Detail detail = Detail::totals;
+  lab::WhyOptions why;
+  std::vector<std::string> results;
+  DiffOptions diff;
+  bool fails_on_regression = false;
+  std::string command;  ///< As it was typed, for reports.
 };
 
 Exit view(const Options& options);
 Exit reduce(const Options& options);
 Exit bench(const Options& options);
+Exit why(const Options& options);
+Exit diff(const Options& options);
 Exit doctor(const Options& options);
 Exit list(const Options& options);
 Exit tune(const Options& options);

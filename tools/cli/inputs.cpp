@@ -1,6 +1,7 @@
 #include "cli/inputs.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/fail.hpp"
 #include "core/texels.hpp"
@@ -16,6 +17,11 @@ Image converted(const Image& image, Format format, const Rules& rules) {
                  rules.op == Op::normal ? Conversion::keep_vectors
                  : keeps_light          ? Conversion::keep_light
                                         : Conversion::keep_numbers);
+}
+
+void print(std::string_view text) {
+  fmt::print("{}", text);
+  std::fflush(stdout);
 }
 
 void warn(std::string_view message) { fmt::print(stderr, "mipfold: {}\n", message); }
@@ -63,6 +69,8 @@ void start_opencl(Devices& devices, std::span<const Choice> choices) {
   else if (std::ranges::any_of(choices,
                                [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
     devices.try_opencl();
+  for (const std::string& problem : devices.passed_over())
+    warn(fmt::format("warning: passing over {}", problem));
 }
 
 void check_output(const std::filesystem::path& output, std::span<const std::string> inputs) {
@@ -76,6 +84,16 @@ void check_output(const std::filesystem::path& output, std::span<const std::stri
   for (const std::string& input : inputs) {
     if (std::filesystem::equivalent(output, input, missing))
       fail(ErrorCode::bad_request, "{} is an input, and mipfold never overwrites one", output.string());
+  }
+}
+
+void check_reports(const Options& options, std::span<const std::string> inputs) {
+  std::set<std::filesystem::path> taken;
+  for (const std::string& report : {options.json, options.csv, options.html}) {
+    if (report.empty()) continue;
+    check_output(report, inputs);
+    if (!taken.insert(std::filesystem::absolute(report).lexically_normal()).second)
+      fail(ErrorCode::bad_request, "two reports would both be written to {}", report);
   }
 }
 

@@ -5,6 +5,10 @@
 /// What the commands share: opening images and devices, and reporting.
 namespace mipfold::cli {
 
+inline constexpr const char* usual_noise = "pattern:noise:2048x2048";
+
+/// To standard output, at once, so that it keeps its place among messages.
+void print(std::string_view text);
 void warn(std::string_view message);
 /// Prints the error as one line, and returns the exit status that it calls for.
 Exit report(const Error& error);
@@ -22,5 +26,7 @@ void start_opencl(Devices& devices, std::span<const Choice> choices);
 
 /// Throws, before any work is done, if `output` has no place or would destroy one of the inputs.
 void check_output(const std::filesystem::path& output, std::span<const std::string> inputs);
+/// The same for --json, --csv and --html, which must also differ from each other.
+void check_reports(const Options& options, std::span<const std::string> inputs);
 
 }  // namespace mipfold::cli

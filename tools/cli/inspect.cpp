@@ -4,16 +4,19 @@
 #include "cli/inputs.hpp"
 #include "core/patterns.hpp"
 #include "io/files.hpp"
-#include "measure/diagnosis.hpp"
+#include "lab/diagnosis.hpp"
+#include "platform/egl_context.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::cli {
 
 Exit doctor(const Options& options) {
-  Devices devices([] { return open_context(); }, {});
-  const Diagnosis diagnosis = diagnose(devices);
-  fmt::print("{}", to_text(diagnosis));
-  std::fflush(stdout);
+  check_reports(options, {});
+  std::vector<Devices::ContextOpener> openers = platform::egl_openers(Context::Checking::none);
+  openers.insert(openers.begin(), [] { return open_context(); });
+  const lab::Diagnosis diagnosis =
+      lab::diagnose(openers, [](std::string_view what) { fmt::print(stderr, "Measuring {}...\n", what); });
+  print(to_text(diagnosis));
   if (!options.json.empty()) io::write_file(options.json, to_json(diagnosis));
   return Exit::done;
 }
@@ -25,7 +28,7 @@ Exit list(const Options& /*options*/) {
     fmt::print("  {:14} {}{}\n", strategy.name, strategy.summary,
                strategy.accuracy == Strategy::Accuracy::exact ? "" : " (not exact)");
     for (const Knob& knob : strategy.knobs)
-      fmt::print("      {:22} {}\n", fmt::format("{}={}", knob.name, fmt::join(knob.values, "|")),
+      fmt::print("      {:34} {}\n", fmt::format("{}={}", knob.name, fmt::join(knob.values, "|")),
                  knob.summary);
   }
   fmt::print("\nPatterns, as pattern:NAME:WxH.\n");

@@ -1,6 +1,5 @@
 // Turns the command line into Options, and errors into an exit status.
 #include <CLI/CLI.hpp>
-#include <charconv>
 
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
@@ -22,11 +21,9 @@ void add_named(CLI::App& command, const std::string& flag, Value& value,
 }
 
 int whole_number(const char* flag, const std::string& text) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size())
-    fail(ErrorCode::bad_request, "{} takes a whole number, not '{}'", flag, text);
-  return value;
+  const auto value = parse_whole_number(text);
+  if (!value) fail(ErrorCode::bad_request, "{} takes a whole number, not '{}'", flag, text);
+  return *value;
 }
 
 void add_target(CLI::App& command, Options& options) {
@@ -114,9 +111,69 @@ std::string above_zero(const std::string& text) {
 void add_budget(CLI::App& command, Options& options) {
   command
       .add_option("--budget", options.measure.budget_seconds,
-                  "Skip a strategy whose one run would take longer (default 2)")
+                  "Skip a strategy whose one run would take longer (default 1)")
       ->check(CLI::Validator(above_zero, ""))
       ->type_name("SECONDS");
+}
+
+void add_report(CLI::App& command, const char* flag, std::string& path, const char* help) {
+  command.add_option(flag, path, help)->type_name("FILE");
+}
+
+void add_bench(CLI::App& command, Options& options) {
+  add_work(command, options, "Any number of times (default every strategy)");
+  add_budget(command, options);
+  const auto add_sweeps = [&options](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) options.sweep.add(text);
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--sweep", add_sweeps, "Vary size=512,1920x1080 or by=2,4,8, or a knob: radix=2,8 or just radix")
+      ->allow_extra_args(false)
+      ->type_name("WHAT");
+  command.add_flag_callback(
+      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
+      "Do not flush the cache between samples");
+  command.add_flag_callback(
+      "--passes", [&] { options.detail = Detail::passes; }, "Show the time of each pass");
+  add_report(command, "--json", options.json, "Also write the results as JSON");
+  add_report(command, "--csv", options.csv, "Also write them as CSV");
+  add_report(command, "--html", options.html, "Also write a page with charts");
+}
+
+void add_why(CLI::App& command, Options& options) {
+  command.add_option("IMAGE", options.images, "A file, or pattern:NAME:WxH")->expected(0, 1)->type_name("");
+  add_target(command, options);
+  command.add_flag_callback(
+      "--quick", [&] { options.why.pace = lab::Pace::quick; },
+      "Take fewer samples, and on a CPU use a smaller image");
+  add_named<std::optional<Form>>(command, "--form", options.why.form,
+                                 {{"frag", Form::fragment}, {"compute", Form::compute}, {"cl", Form::opencl}},
+                                 "Run the experiments as these shaders (default frag)");
+  add_report(command, "--json", options.json, "Also write the results as JSON");
+  add_report(command, "--html", options.html, "Also write a page with charts");
+  add_rules(command, options);
+  add_devices(command, options);
+}
+
+void add_diff(CLI::App& command, Options& options) {
+  command.add_option("OLD NEW", options.results, "Two files from `bench --json` or `why --json`")
+      ->expected(2)
+      ->required()
+      ->type_name("");
+  command.add_flag("--check", options.fails_on_regression,
+                   "Exit with 1 if a result is slower, broken or removed");
+  command
+      .add_option_function<double>(
+          "--tolerance", [&](double percent) { options.diff.tolerance = percent / 100; },
+          "Take changes up to this as the same")
+      ->check(CLI::Validator(
+          [](const std::string& text) { return std::atof(text.c_str()) >= 0 ? "" : "it must be 0 or more"; },
+          ""))
+      ->type_name("PERCENT");
+  add_named(command, "--time", options.diff.time,
+            {{"device", DiffOptions::Time::device}, {"frame", DiffOptions::Time::frame}},
+            "Which time to compare");
 }
 
 Exit run(int argc, char** argv) {
@@ -129,9 +186,13 @@ Exit run(int argc, char** argv) {
       "Examples:\n"
       "  mipfold view photo.jpg -s frag.chain -s cl.fused --by 32\n"
       "  mipfold reduce photo.jpg --fit 1600 -o small.png\n"
-      "  mipfold bench pattern:noise:4096x4096 --mips -s compute.fused -s gl.mipmap");
+      "  mipfold bench pattern:noise:4096x4096 --mips -s compute.fused -s gl.mipmap\n"
+      "  mipfold why --html why.html");
 
   Options options;
+  std::vector<std::string> words(argv, argv + argc);
+  words.front() = "mipfold";
+  options.command = command_line(words);
   Exit (*chosen)(const Options&) = view;
   const auto add_command = [&](const char* name, Exit (*action)(const Options&),
                                const char* help) -> CLI::App& {
@@ -152,17 +213,14 @@ Exit run(int argc, char** argv) {
       ->required()
       ->type_name("OUT");
 
-  CLI::App& bencher = add_command("bench", bench, "Verify and time strategies");
-  add_work(bencher, options, "Any number of times (default every strategy)");
-  add_budget(bencher, options);
-  bencher.add_flag_callback(
-      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
-      "Do not flush the cache between samples");
-  bencher.add_option("--json", options.json, "Also write the results here")->type_name("FILE");
-
-  add_command("doctor", doctor, "Say which devices and transports work, and why the others do not")
-      .add_option("--json", options.json, "Also write the findings here")
-      ->type_name("FILE");
+  add_bench(add_command("bench", bench, "Verify and time strategies"), options);
+  add_why(add_command("why", why, "Find out by experiment why a chain or a box is faster on this device"),
+          options);
+  add_diff(add_command("diff", diff, "Compare two result files: faster, slower, or the same within noise"),
+           options);
+  add_report(add_command("doctor", doctor,
+                         "List and measure the devices and transports, and say why any does not work"),
+             "--json", options.json, "Also write the findings as JSON");
   add_devices(
       add_command("tune", tune, "Find the fused strategies' best shapes on this device, for `auto` to use"),
       options);
@@ -176,7 +234,7 @@ Exit run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     if (argc > 1 && app.get_subcommands().empty())
       fail(ErrorCode::bad_request,
-           "'{}' is not a command; start with view, reduce, bench, doctor, list or tune", argv[1]);
+           "'{}' is not a command; start with view, reduce, bench, why, diff, doctor, list or tune", argv[1]);
     fail(ErrorCode::bad_request, "{}; see --help", error.what());
   }
   return chosen(options);

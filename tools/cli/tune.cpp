@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/inputs.hpp"
-#include "measure/report.hpp"
+#include "report/report.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::cli {

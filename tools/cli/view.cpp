@@ -61,8 +61,7 @@ Exit view(const Options& options) {
              images[view.image]);
   const Image picture = viewer::screenshot(window, session, view);
   const Run run = session.run();
-  fmt::print("{}\n{}", table_text(run, session.devices()), devices_text(session.devices()));
-  std::fflush(stdout);
+  print(table_text(run, session.devices()) + "\n" + devices_text(session.devices()));
   const std::string path = options.screenshot.empty() ? unused_name() : options.screenshot;
   io::write_png(path, picture.view());
   fmt::print(stderr, "Saved {}\n", path);

@@ -7,7 +7,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/patterns.hpp"
-#include "measure/report.hpp"
+#include "report/report.hpp"
 
 namespace mipfold {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "measure/report.hpp"
+#include "report/report.hpp"
 #include "viewer/model.hpp"
 
 namespace mipfold::viewer {

@@ -1,5 +1,7 @@
 #include "cl/device.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace mipfold::ocl {
@@ -19,34 +21,39 @@ bool is_nvidia(const cl::Device& device) {
 
 }  // namespace
 
-std::vector<DeviceEntry> list_devices() {
+Survey survey_devices() {
   std::vector<cl::Platform> platforms;
   try {
     cl::Platform::get(&platforms);
   } catch (const cl::Error&) {
     // The loader reports "no platform" as an error, which the message below explains.
   }
-  std::vector<DeviceEntry> entries;
-  std::string failures;
+  Survey survey;
   for (const cl::Platform& platform : platforms) {
+    std::string name = "with no name";
     try {
-      std::vector<cl::Device> devices;
-      platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-      for (const cl::Device& device : devices) {
-        const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
-        entries.push_back({device, device.getInfo<CL_DEVICE_NAME>(), platform.getInfo<CL_PLATFORM_NAME>(),
-                           device.getInfo<CL_DRIVER_VERSION>(), is_gpu ? Processor::gpu : Processor::cpu});
-      }
-    } catch (const cl::Error& error) {
-      failures += fmt::format(" (a platform's {} gave error {})", error.what(), error.err());
+      guarded([&] {
+        name = platform.getInfo<CL_PLATFORM_NAME>();
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        if (devices.empty()) fail(ErrorCode::unavailable, "it has no device");
+        for (const cl::Device& device : devices) {
+          const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+          survey.devices.push_back({device, device.getInfo<CL_DEVICE_NAME>(), name,
+                                    device.getInfo<CL_DRIVER_VERSION>(),
+                                    is_gpu ? Processor::gpu : Processor::cpu});
+        }
+      });
+    } catch (const Error& error) {
+      survey.problems.push_back(fmt::format("OpenCL platform {}: {}", name, error.what()));
     }
   }
-  if (entries.empty())
+  if (survey.devices.empty())
     fail(ErrorCode::unavailable,
-         "no OpenCL device{}; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU",
-         failures);
-  std::ranges::stable_sort(entries, {}, &DeviceEntry::processor);
-  return entries;
+         "no OpenCL device; install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd) for the CPU{}{}",
+         survey.problems.empty() ? "" : ". ", fmt::join(survey.problems, ". "));
+  std::ranges::stable_sort(survey.devices, {}, &DeviceEntry::processor);
+  return survey;
 }
 
 cl::ImageFormat image_format(Format format) {
@@ -59,6 +66,7 @@ Device::Device(DeviceEntry entry, std::span<const cl_context_properties> sharing
   guarded([&] {
     context_ = make_context(entry_.device, sharing);
     queue_ = cl::CommandQueue(context_, entry_.device, CL_QUEUE_PROFILING_ENABLE);
+    static_cast<void>(program("kernel void nothing() {}"));
   });
 }
 
@@ -78,16 +86,19 @@ Limits Device::limits(Storage storage) const {
           .subgroup_lanes = is_nvidia(device) ? 32 : 0};
 }
 
-Storage Device::best_storage(Format format) const {
-  if (entry_.processor == Processor::cpu || is_packed(format)) return Storage::buffers;
+bool Device::has_images(Format format) const {
+  if (is_packed(format)) return false;
   std::vector<cl::ImageFormat> formats;
   context_.getSupportedImageFormats(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, &formats);
   const cl::ImageFormat wanted = image_format(format);
-  const bool found = std::ranges::any_of(formats, [&](const cl::ImageFormat& other) {
+  return std::ranges::any_of(formats, [&](const cl::ImageFormat& other) {
     return other.image_channel_order == wanted.image_channel_order &&
            other.image_channel_data_type == wanted.image_channel_data_type;
   });
-  return found ? Storage::images : Storage::buffers;
+}
+
+Storage Device::best_storage(Format format) const {
+  return entry_.processor == Processor::gpu && has_images(format) ? Storage::images : Storage::buffers;
 }
 
 const cl::Program& Device::program(const std::string& text) {

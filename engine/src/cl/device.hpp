@@ -34,15 +34,20 @@ struct DeviceEntry {
   Processor processor;
 };
 
-/// Every device of every platform, GPUs first. Throws ErrorCode::unavailable if there is none.
-[[nodiscard]] std::vector<DeviceEntry> list_devices();
+struct Survey {
+  std::vector<DeviceEntry> devices;   ///< Of every platform, GPUs first.
+  std::vector<std::string> problems;  ///< One for each platform that offers none.
+};
+/// Throws ErrorCode::unavailable if there is no device.
+[[nodiscard]] Survey survey_devices();
 
 [[nodiscard]] cl::ImageFormat image_format(Format format);
 
 /// A context on one device, its queue, and the programs built for it.
 class Device {
  public:
-  /// `sharing` holds the context properties that name a GL context, if any.
+  /// `sharing` holds the context properties that name a GL context, if any. Throws, with the build log,
+  /// unless the device's compiler works.
   explicit Device(DeviceEntry entry, std::span<const cl_context_properties> sharing = {});
 
   [[nodiscard]] const DeviceEntry& entry() const { return entry_; }
@@ -50,6 +55,7 @@ class Device {
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
   [[nodiscard]] Limits limits(Storage storage) const;
+  [[nodiscard]] bool has_images(Format format) const;
   /// Buffers on a CPU, where images are several times slower, and for formats that have no images.
   [[nodiscard]] Storage best_storage(Format format) const;
 

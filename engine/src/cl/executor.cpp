@@ -3,6 +3,15 @@
 #include "plan/program_text.hpp"
 
 namespace mipfold::ocl {
+namespace {
+
+double microseconds_over(const cl::Event& first, const cl::Event& last) {
+  return static_cast<double>(last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                             first.getProfilingInfo<CL_PROFILING_COMMAND_START>()) /
+         1000;
+}
+
+}  // namespace
 
 Executor::Executor(Device& device, const Plan& plan, std::span<const Surface> surfaces) : device_(device) {
   for (const std::size_t texels : plan.carries)
@@ -51,9 +60,17 @@ double Executor::timed_run() const {
     enqueue(step, &step == &steps_.front() ? &first : &step == &steps_.back() ? &last : nullptr);
   if (steps_.size() == 1) last = first;
   last.wait();
-  return static_cast<double>(last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                             first.getProfilingInfo<CL_PROFILING_COMMAND_START>()) /
-         1000;
+  return microseconds_over(first, last);
+}
+
+std::vector<double> Executor::timed_steps() const {
+  std::vector<cl::Event> events(steps_.size());
+  for (std::size_t i = 0; i < steps_.size(); ++i) enqueue(steps_[i], &events[i]);
+  device_.queue().finish();
+  std::vector<double> times;
+  times.reserve(events.size());
+  for (const cl::Event& event : events) times.push_back(microseconds_over(event, event));
+  return times;
 }
 
 void Executor::fill_scratch(std::byte value) const {

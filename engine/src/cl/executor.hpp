@@ -14,6 +14,8 @@ class Executor {
   void run() const;
   /// Runs and waits. Returns the microseconds from the first kernel's start to the last one's end.
   [[nodiscard]] double timed_run() const;
+  /// Runs and waits. Returns each kernel's microseconds.
+  [[nodiscard]] std::vector<double> timed_steps() const;
   /// Sets every byte of the carries and the tally, so that a pass which reads too early shows.
   void fill_scratch(std::byte value) const;
 

@@ -1,5 +1,7 @@
 #include "cl/surface.hpp"
 
+#include <algorithm>
+
 namespace mipfold::ocl {
 namespace {
 
@@ -31,6 +33,20 @@ void Surface::read(const Device& device, std::byte* pixels) const {
     device.queue().enqueueReadBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, bytes(), pixels);
   else
     device.queue().enqueueReadImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent(size), 0, 0, pixels);
+}
+
+PinnedMemory::PinnedMemory(const Device& device, std::span<const std::byte> content)
+    : device_(device),
+      buffer_(device.context(), CL_MEM_ALLOC_HOST_PTR, content.size()),
+      data_(static_cast<std::byte*>(
+          device.queue().enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, content.size()))) {
+  std::ranges::copy(content, data_);
+}
+
+// The C calls, because the bindings throw.
+PinnedMemory::~PinnedMemory() {
+  clEnqueueUnmapMemObject(device_.queue()(), buffer_(), data_, 0, nullptr, nullptr);
+  clFinish(device_.queue()());
 }
 
 }  // namespace mipfold::ocl

@@ -19,4 +19,20 @@ struct Surface {  // NOLINT(bugprone-exception-escape): see DeviceEntry.
   void read(const Device& device, std::byte* pixels) const;
 };
 
+/// Host memory that the driver has locked, so that it can copy from it without staging.
+class PinnedMemory {
+ public:
+  PinnedMemory(const Device& device, std::span<const std::byte> content);
+  PinnedMemory(const PinnedMemory&) = delete;
+  PinnedMemory& operator=(const PinnedMemory&) = delete;
+  ~PinnedMemory();
+
+  [[nodiscard]] std::byte* data() const { return data_; }
+
+ private:
+  const Device& device_;
+  cl::Buffer buffer_;
+  std::byte* data_;
+};
+
 }  // namespace mipfold::ocl

@@ -18,6 +18,8 @@ std::optional<int> alpha_channel(Format format) {
   return channel_count(format) - 1;
 }
 
+int colour_count(Format format) { return alpha_channel(format).value_or(channel_count(format)); }
+
 bool is_float(Format format) {
   return format.encoding == Encoding::half || format.encoding == Encoding::float32 ||
          format.encoding == Encoding::r11g11b10f;

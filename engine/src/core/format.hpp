@@ -14,6 +14,8 @@ inline constexpr Format rgba8{Channels::rgba, Encoding::unorm8, Transfer::linear
 
 [[nodiscard]] int channel_count(Format format);
 [[nodiscard]] std::optional<int> alpha_channel(Format format);
+/// The channels that are not alpha.
+[[nodiscard]] int colour_count(Format format);
 [[nodiscard]] bool is_float(Format format);
 [[nodiscard]] bool is_packed(Format format);
 

@@ -44,11 +44,16 @@ std::vector<Footprint> footprints_of(Size source, Mips /*mips*/) {
 
 std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 
+std::optional<int> parse_whole_number(std::string_view text) {
+  int value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
 Size parse_size(std::string_view text) {
   const auto side = [&](std::string_view digits) {
-    int value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc{} || end != digits.data() + digits.size() || value < 1 || value > largest_side)
+    const int value = parse_whole_number(digits).value_or(0);
+    if (value < 1 || value > largest_side)
       fail(ErrorCode::bad_request, "'{}' is not a size: write WIDTHxHEIGHT, each from 1 to {}", text,
            largest_side);
     return value;

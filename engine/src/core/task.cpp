@@ -1,5 +1,7 @@
 #include "core/task.hpp"
 
+#include <array>
+
 #include "core/fail.hpp"
 
 namespace mipfold {
@@ -47,6 +49,15 @@ Task make_task(Size size, Format format, const Request& request) {
   const bool copies = !levels.empty() && levels.front().target() == size;
   const Filter filter = (copies ? copying_filter : reducing_filter)(format, request.rules);
   return {size, format, request.target, filter, std::move(levels)};
+}
+
+std::string to_string(const Filter& filter) {
+  std::string text = std::array{"mean", "min", "max", "normal"}.at(static_cast<std::size_t>(filter.op));
+  if (filter.transfer == Transfer::srgb) text += ", srgb";
+  if (filter.weighting == Filter::Weighting::alpha) text += ", straight alpha";
+  if (filter.non_finite == NonFinite::zero) text += ", non-finite zero";
+  if (filter.coverage) text += fmt::format(", coverage {}", *filter.coverage);
+  return text;
 }
 
 std::string describe(const Task& task) {

@@ -41,6 +41,8 @@ void check_shape(Size size, Format format);
 
 [[nodiscard]] Task make_task(Size size, Format format, const Request& request);
 
+/// Such as "mean, srgb, straight alpha".
+[[nodiscard]] std::string to_string(const Filter& filter);
 /// Such as "2048x2048 to 64x64".
 [[nodiscard]] std::string describe(const Task& task);
 

@@ -170,8 +170,12 @@ Image convert(ImageView image, Format format, Conversion conversion) {
 
 Image crop(ImageView image, Size size) {
   Image result(size, image.format);
-  for (int y = 0; y < size.height; ++y)
-    std::memcpy(result.row(y), image.row(y), texel_bytes(image.format) * size.width);
+  const std::size_t bytes = texel_bytes(image.format);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; x += image.size.width)
+      std::memcpy(result.row(y) + bytes * x, image.row(y % image.size.height),
+                  bytes * std::min(image.size.width, size.width - x));
+  }
   return result;
 }
 

@@ -29,6 +29,7 @@ enum class Conversion {
 /// Grey spreads to red, green and blue; missing alpha is opaque; channels that do not fit are dropped.
 [[nodiscard]] Image convert(ImageView image, Format format, Conversion conversion);
 
+/// The top left corner. Where `size` is the larger, the image repeats.
 [[nodiscard]] Image crop(ImageView image, Size size);
 
 }  // namespace mipfold

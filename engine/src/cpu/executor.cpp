@@ -16,7 +16,7 @@ Executor::Executor(const Plan& plan) : plan_(plan), tally_(plan.filter.coverage 
   }
 }
 
-void Executor::run(ImageView source) {
+void Executor::run(ImageView source, const std::function<void()>& after) {
   const std::size_t covered = plan_.filter.coverage ? count_covered(source, plan_.filter) : 0;
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     const Pass& pass = plan_.passes[i];
@@ -35,6 +35,7 @@ void Executor::run(ImageView source) {
       data.alpha = {.scale = choose_scale(plan_.format, plan_.filter, tally_, covered, area(source.size))};
     }
     steps_[i]->run(data);
+    if (after) after();
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "cpu/step.hpp"
@@ -12,7 +13,8 @@ class Executor {
   /// The plan must outlive the executor.
   explicit Executor(const Plan& plan);
 
-  void run(ImageView source);
+  /// Calls `after`, if there is one, when each pass is done.
+  void run(ImageView source, const std::function<void()>& after = {});
   /// Sets every byte of the results and the carries.
   void fill(std::byte value);
 

@@ -28,8 +28,6 @@ const std::array<float, Top + 1>& srgb_table() {
   return table;
 }
 
-int colour_count(Format format) { return alpha_channel(format).value_or(channel_count(format)); }
-
 template <class Code, int Channels>
 void decode_codes(Format format, const Filter& filter, const std::byte* texels, std::span<Sum> sums) {
   constexpr int top = std::numeric_limits<Code>::max();

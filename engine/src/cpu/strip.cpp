@@ -294,7 +294,7 @@ void sum_strip(ImageView input, const Filter& filter, Run rows, std::span<const 
 void store_bytes(Format format, const Filter& filter, std::span<const Sum> sums, std::byte* texels) {
   if (hn::Lanes(df) < 4) return store_row(format, filter, {}, sums, texels);
   const int channels = channel_count(format);
-  const int colours = alpha_channel(format).value_or(channels);
+  const int colours = colour_count(format);
   const auto is_colour =
       hn::RebindMask(df, hn::Lt(hn::And(hn::Iota(dw, 0), hn::Set(dw, 3)), hn::Set(dw, colours)));
   const auto picker = alpha_picker(4, channels - 1);

@@ -21,12 +21,17 @@ bool feeds(const Pass& writer, const Pass& reader) {
 
 }  // namespace
 
+GLenum driver_format(const Plan& plan) {
+  return plan.filter.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage_format(plan.format);
+}
+
 Executor::Executor(Device& device, const Plan& plan, std::span<const Region> surfaces)
     : device_(device),
       plan_(plan),
       regions_(surfaces.begin(), surfaces.end()),
       tally_(make_buffer(plan.tally_words * sizeof(GLuint))) {
-  for (const Region& region : regions_) views_.push_back(make_view(region, storage_format(plan.format)));
+  for (SurfaceId id = 0; id < std::ssize(regions_); ++id)
+    views_.push_back(make_view(regions_[id], storage_format(plan.format_of(id))));
   for (const std::size_t texels : plan.carries) carries_.push_back(make_buffer(texels * carry_texel_bytes));
 
   // Passes that do not feed each other get no barrier between them, so the GPU may overlap them.
@@ -49,7 +54,19 @@ Executor::Step Executor::prepare(Device& device, const Pass& pass) const {
   Step step;
   step.pass = &pass;
   const auto* launch = std::get_if<Launch>(&pass.work);
+  if (std::holds_alternative<DriverBlit>(pass.work)) {
+    step.filtered_input = make_view(regions_[pass.input], driver_format(plan_));
+    step.blit_target = make_view(regions_[pass.targets.front()], driver_format(plan_));
+    step.blit_source = make_framebuffer(step.filtered_input.name());
+    step.framebuffer = make_framebuffer(step.blit_target.name());
+  }
   if (launch == nullptr) return step;
+  if (launch->sampling != Sampling::fetch) {
+    step.filtered_input = make_view(regions_[pass.input], launch->sampling == Sampling::bilinear_srgb
+                                                              ? GL_SRGB8_ALPHA8
+                                                              : storage_format(plan_.format_of(pass.input)));
+    use_bilinear_taps(step.filtered_input.name());
+  }
   step.program = device.program(launch->form, program_text(plan_, pass));
   for (const char* name : {"sizes", "steps", "extra", "origins"})
     step.locations.push_back(glGetUniformLocation(step.program, name));
@@ -69,7 +86,8 @@ void Executor::launch(const Step& step, const Launch& launch) const {
   for (std::size_t i = 0; i < launch.arguments.size(); ++i)
     glUniform4iv(step.locations[i], 1, launch.arguments[i].data());
   glUniform2iv(step.locations.back(), static_cast<GLsizei>(step.origins.size() / 2), step.origins.data());
-  glBindTextureUnit(0, views_[pass.input].name());
+  glBindTextureUnit(0,
+                    (launch.sampling == Sampling::fetch ? views_[pass.input] : step.filtered_input).name());
   glBindSampler(0, 0);
   const auto carry = [&](std::optional<CarryId> id) { return id ? carries_[*id].name() : 0; };
   const std::array buffers{step.table.name(), carry(pass.carry_in), carry(pass.carry_out), tally_.name()};
@@ -84,28 +102,55 @@ void Executor::launch(const Step& step, const Launch& launch) const {
   } else {
     for (GLuint unit = 0; unit < step.images.size(); ++unit)
       glBindImageTexture(unit, step.images[unit], 0, GL_FALSE, 0, GL_WRITE_ONLY,
-                         storage_format(plan_.format));
+                         storage_format(plan_.format_of(pass.targets[unit])));
     glDispatchCompute(launch.groups.width, launch.groups.height, 1);
   }
 }
 
-void Executor::run_unfenced() const {
-  for (const Step& step : steps_) {
-    // The bits name the reader: a pass reads images through a sampler, and the rest as storage buffers.
-    if (step.waits) {
-      const GLbitfield fetches = step.pass->carry_in ? 0 : GL_TEXTURE_FETCH_BARRIER_BIT;
-      const GLbitfield overwrites = plan_.tally_words != 0 ? GL_SHADER_IMAGE_ACCESS_BARRIER_BIT : 0;
-      glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | fetches | overwrites);
-    }
-    if (const auto* work = std::get_if<Launch>(&step.pass->work))
-      launch(step, *work);
-    else
-      glGenerateTextureMipmap(regions_[source_surface].texture);
+void Executor::blit(const Step& step) const {
+  const Region& from = regions_[step.pass->input];
+  const Region& to = regions_[step.pass->targets.front()];
+  glEnable(GL_FRAMEBUFFER_SRGB);
+  glDisable(GL_DITHER);
+  glBlitNamedFramebuffer(step.blit_source.name(), step.framebuffer.name(), from.x, from.y,
+                         from.x + from.size.width, from.y + from.size.height, to.x, to.y,
+                         to.x + to.size.width, to.y + to.size.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+  glDisable(GL_FRAMEBUFFER_SRGB);
+}
+
+void Executor::queue(const Step& step) const {
+  // The bits name the reader: a pass reads images through a sampler, and the rest as storage buffers.
+  if (step.waits) {
+    const GLbitfield fetches = step.pass->carry_in ? 0 : GL_TEXTURE_FETCH_BARRIER_BIT;
+    const GLbitfield overwrites = plan_.tally_words != 0 ? GL_SHADER_IMAGE_ACCESS_BARRIER_BIT : 0;
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | fetches | overwrites);
   }
+  if (const auto* work = std::get_if<Launch>(&step.pass->work))
+    launch(step, *work);
+  else if (std::holds_alternative<DriverBlit>(step.pass->work))
+    blit(step);
+  else
+    glGenerateTextureMipmap(regions_[source_surface].texture);
+}
+
+void Executor::run_unfenced() const {
+  for (const Step& step : steps_) queue(step);
 }
 
 void Executor::run() const {
   run_unfenced();
+  fence();
+}
+
+void Executor::run_stepwise(const std::function<void()>& after) const {
+  for (const Step& step : steps_) {
+    queue(step);
+    if (&step == &steps_.back()) fence();
+    after();
+  }
+}
+
+void Executor::fence() const {
   // The caller may do anything with the results, and the next run writes the same carries.
   if (stores_)
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,9 @@
 #include "plan/plan.hpp"
 
 namespace mipfold::gl {
+
+/// The format in which the driver's own strategies see a plan's surfaces.
+[[nodiscard]] GLenum driver_format(const Plan& plan);
 
 /// Runs a plan on borrowed textures. All compiling and allocating is done when it is made.
 class Executor {
@@ -20,6 +24,8 @@ class Executor {
   void run() const;
   /// run() without its closing barrier, for work whose results nobody reads.
   void run_unfenced() const;
+  /// run(), calling `after` once each pass is queued.
+  void run_stepwise(const std::function<void()>& after) const;
   /// Sets every byte of the carries and the tally, so that a pass which reads too early shows.
   void fill_scratch(std::byte value) const;
 
@@ -32,11 +38,18 @@ class Executor {
     std::vector<GLuint> images;
     Buffer table;
     Framebuffer framebuffer;
+    /// Where the pass filters: views of its own, whose sRGB the hardware decodes and encodes.
+    TextureName filtered_input;
+    TextureName blit_target;
+    Framebuffer blit_source;
     bool waits = false;  // For stores of an earlier compute pass.
   };
 
   [[nodiscard]] Step prepare(Device& device, const Pass& pass) const;
   void launch(const Step& step, const Launch& launch) const;
+  void blit(const Step& step) const;
+  void queue(const Step& step) const;
+  void fence() const;
 
   const Device& device_;
   const Plan& plan_;

@@ -50,6 +50,13 @@ void use_nearest_texels(GLuint texture) {
   glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 }
 
+void use_bilinear_taps(GLuint texture) {
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTextureParameteri(texture, filter, GL_LINEAR);
+  for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTextureParameteri(texture, wrap, GL_CLAMP_TO_EDGE);
+}
+
 TextureName make_view(const Region& region, GLenum format) {
   // A view needs a name that has no target yet, which glCreateTextures would give it.
   auto view = create<TextureName>(glGenTextures);

@@ -48,6 +48,7 @@ class Texture {
 [[nodiscard]] TextureName make_view(const Region& region, GLenum format);
 [[nodiscard]] Framebuffer make_framebuffer(GLuint texture);
 void use_nearest_texels(GLuint texture);
+void use_bilinear_taps(GLuint texture);
 
 /// Row 0 of a texture is the image's top row.
 void upload(const Region& region, ImageView image);

@@ -20,13 +20,19 @@ namespace fs = std::filesystem;
 constexpr std::string_view pattern_prefix = "pattern:";
 constexpr std::size_t most_texels = 500'000'000;
 
+// The "noise" of "pattern:noise:8x8".
+std::string_view pattern_kind(std::string_view name) {
+  name.remove_prefix(pattern_prefix.size());
+  return name.substr(0, name.find(':'));
+}
+
+}  // namespace
+
 void check_size(std::string_view name, Size size, ErrorCode code) {
   if (area(size) > most_texels || std::max(size.width, size.height) > largest_side)
     fail(code, "{} is {}, over the limit of 500 megapixels and {} a side", name, to_string(size),
          largest_side);
 }
-
-}  // namespace
 
 Image read_image(const fs::path& path) {
   const std::string content = read_file(path);
@@ -71,13 +77,16 @@ Image read_image(const fs::path& path) {
 
 bool is_pattern(std::string_view name) { return name.starts_with(pattern_prefix); }
 
+std::string pattern_at(std::string_view name, Size size) {
+  return fmt::format("{}{}:{}", pattern_prefix, pattern_kind(name), to_string(size));
+}
+
 Image open_image(const std::string& name) {
   if (!is_pattern(name)) return read_image(name);
-  const std::string_view rest = std::string_view(name).substr(pattern_prefix.size());
-  const auto colon = rest.find(':');
-  const Size size = colon == std::string_view::npos ? Size{2048, 2048} : parse_size(rest.substr(colon + 1));
+  const auto colon = name.find(':', pattern_prefix.size());
+  const Size size = colon == std::string::npos ? Size{2048, 2048} : parse_size(name.substr(colon + 1));
   check_size(name, size, ErrorCode::bad_request);
-  return make_pattern(rest.substr(0, colon), size);
+  return make_pattern(pattern_kind(name), size);
 }
 
 std::string extension_of(const fs::path& path) {

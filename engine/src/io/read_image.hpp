@@ -4,14 +4,20 @@
 #include <string>
 #include <vector>
 
+#include "mipfold/error.hpp"
 #include "mipfold/image.hpp"
 
 namespace mipfold::io {
+
+/// Throws `code` for a size over the limit.
+void check_size(std::string_view name, Size size, ErrorCode code);
 
 /// Decodes a file by its content. Throws ErrorCode::bad_file, naming the file and the cause.
 [[nodiscard]] Image read_image(const std::filesystem::path& path);
 
 [[nodiscard]] bool is_pattern(std::string_view name);
+/// The name of the same pattern at another size.
+[[nodiscard]] std::string pattern_at(std::string_view name, Size size);
 /// A file, or "pattern:NAME:WxH".
 [[nodiscard]] Image open_image(const std::string& name);
 

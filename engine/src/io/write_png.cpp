@@ -7,6 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/format.hpp"
+#include "core/geometry.hpp"
 #include "io/files.hpp"
 
 namespace mipfold::io {
@@ -55,10 +56,13 @@ Format png_format(Format format) {
   return format;
 }
 
-void write_png(const std::filesystem::path& path, ImageView image) {
+std::string encode_png(ImageView image) {
   std::string content;
-  if (!Encoder().encode(image, content)) fail(ErrorCode::bad_file, "cannot encode {} as PNG", path.string());
-  write_file(path, content);
+  if (!Encoder().encode(image, content))
+    fail(ErrorCode::bad_file, "cannot encode {} as PNG", to_string(image.size));
+  return content;
 }
+
+void write_png(const std::filesystem::path& path, ImageView image) { write_file(path, encode_png(image)); }
 
 }  // namespace mipfold::io

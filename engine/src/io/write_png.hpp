@@ -9,7 +9,8 @@ namespace mipfold::io {
 /// The nearest format that PNG has. Floats become 16-bit sRGB.
 [[nodiscard]] Format png_format(Format format);
 
-/// The image's format must be one that PNG has. Throws ErrorCode::bad_file.
+/// The image's format must be one that PNG has. Both throw ErrorCode::bad_file.
+[[nodiscard]] std::string encode_png(ImageView image);
 void write_png(const std::filesystem::path& path, ImageView image);
 
 }  // namespace mipfold::io

@@ -7,21 +7,20 @@
 #include "measure/verify.hpp"
 
 namespace mipfold {
-namespace {
 
-constexpr std::size_t fewest_samples = 7;
-constexpr double share_us = 1e6;
+Comparison::Comparison(Source& source, const Task& task, CacheFlush& flush, MeasureOptions options)
+    : Comparison(source, task, reference::answer(source.image().view(), task), flush, std::move(options)) {}
 
-}  // namespace
-
-Comparison::Comparison(Source& source, Task task, CacheFlush& flush, MeasureOptions options)
+Comparison::Comparison(Source& source, Task task, std::vector<reference::Level> answer, CacheFlush& flush,
+                       MeasureOptions options)
     : source_(source),
       task_(std::move(task)),
       flush_(flush),
-      options_(options),
-      answer_(reference::answer(source.image().view(), task_)) {
+      options_(std::move(options)),
+      answer_(std::move(answer)) {
   if (task_.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
-  if (source.fits_gl()) frame_clock_.emplace(source.devices().gl());
+  if (source.fits_gl() && options_.extent >= MeasureOptions::Extent::frame_time)
+    frame_clock_.emplace(source.devices().gl());
 }
 
 Comparison::Entry* Comparison::find(const Choice& choice) {
@@ -30,47 +29,73 @@ Comparison::Entry* Comparison::find(const Choice& choice) {
   return found == entries_.end() ? nullptr : &*found;
 }
 
-void Comparison::admit(Entry& entry) {
-  Result& facts = entry.facts;
+void Comparison::describe_job(Result& facts, const Plan& plan) const {
   Devices& devices = source_.devices();
-  auto [used, job] = prepare(source_, task_, facts.asked);
-  const Api api = used.strategy().api;
-  facts.used = used;
-  facts.passes = job->plan().passes.size();
-  facts.scratch_bytes = job->plan().scratch_bytes();
-  if (api == Api::cl) facts.transport = devices.transport_kind();
-  if (api == Api::cpu || (api == Api::gl && devices.gl().limits().processor == Processor::cpu))
+  facts.passes = plan.passes.size();
+  facts.scratch_bytes = plan.scratch_bytes();
+  if (plan.api == Api::cl) facts.transport = devices.transport_kind();
+  if (plan.api == Api::cpu || (plan.api == Api::gl && devices.gl().limits().processor == Processor::cpu))
     facts.clock = Result::Clock::host;
-
-  if (const double seconds = estimate_seconds(source_, task_, used); seconds > options_.budget_seconds)
-    fail(ErrorCode::unsupported, "skipped: one run would take about {:.2g} s, over the budget of {:g} s",
-         seconds, options_.budget_seconds);
-  const Verdict verdict = verify(*job, source_.image().view(), answer_, task_);
-  facts.distance = verdict.distance;
-  entry.job = std::move(job);
-  if (!verdict.bug.empty()) throw Error(ErrorCode::device, verdict.bug);
-
-  if (!floors_.contains(api)) {
-    Floor floor;
-    for (Probe& probe : floor_probes(source_, task_, api)) {
-      probe(flusher(api));
-      floor.candidates.push_back({std::move(probe)});
-    }
-    floors_.emplace(api, std::move(floor));
-  }
-  facts.status = Result::Status::ok;
 }
 
-Comparison::Entry& Comparison::add(const Choice& choice) {
+void Comparison::verify_job(Entry& entry, std::unique_ptr<Job> job,
+                            std::span<const reference::Level> answer) {
+  const Verdict verdict = verify(*job, source_.image().view(), answer, task_);
+  entry.facts.distance = verdict.distance;
+  entry.job = std::move(job);
+  if (!verdict.bug.empty()) throw Error(ErrorCode::device, verdict.bug);
+}
+
+void Comparison::add_floor(Api api) {
+  if (options_.extent < MeasureOptions::Extent::floors || floors_.contains(api)) return;
+  Floor floor;
+  for (Probe& probe : floor_probes(source_, task_, api)) {
+    probe(flusher(api));
+    floor.candidates.push_back({std::move(probe)});
+  }
+  floors_.emplace(api, std::move(floor));
+}
+
+Comparison::Entry& Comparison::enter(const Choice& choice, const std::function<void(Entry&)>& admit) {
+  options_.tick();
   Entry& entry = entries_.emplace_back(Entry{{choice, choice}});
   try {
     admit(entry);
+    add_floor(entry.job->plan().api);
+    entry.facts.status = Result::Status::ok;
   } catch (const Error& error) {
     entry.facts.status =
         error.code() == ErrorCode::device ? Result::Status::failed : Result::Status::unsupported;
     entry.facts.reason = error.what();
   }
   return entry;
+}
+
+Comparison::Entry& Comparison::add(const Choice& choice) {
+  return enter(choice, [&](Entry& entry) {
+    auto [used, job] = prepare(source_, task_, choice);
+    entry.facts.used = used;
+    describe_job(entry.facts, job->plan());
+    const double seconds = estimate_seconds(source_, task_, used, options_.budget_seconds);
+    if (seconds > options_.budget_seconds) {
+      entry.facts.estimate_us = seconds * 1e6;
+      fail(ErrorCode::unsupported, "skipped: one run would take about {:.2g} s, over the budget of {:g} s",
+           seconds, options_.budget_seconds);
+    }
+    verify_job(entry, std::move(job), answer_);
+  });
+}
+
+Comparison::Entry& Comparison::add(const Choice& choice, const std::function<Special()>& make) {
+  return enter(choice, [&](Entry& entry) {
+    auto [plan, expected] = make();
+    describe_job(entry.facts, plan);
+    verify_job(entry, make_job(source_, std::move(plan)),
+               expected ? std::span(&*expected, 1) : std::span(answer_));
+    if (expected && entry.facts.distance && entry.facts.distance->steps > 1)
+      fail(ErrorCode::device, "it is {:.3g} steps from what the CPU makes of the same texels",
+           entry.facts.distance->steps);
+  });
 }
 
 std::function<void()> Comparison::flusher(Api api) {
@@ -108,13 +133,37 @@ void Comparison::sample_floor(Api api) {
   });
 }
 
+// Seven samples give a usable median and noise. What is very slow gets three.
+bool Comparison::wants_more(std::size_t round, double spent_us) const {
+  const double shares = spent_us / (options_.share_seconds * 1e6);
+  return round < 3 || shares < (round < 7 ? 3 : 1);
+}
+
 void Comparison::measure() {
   for (std::size_t round = 0; round < options_.samples; ++round) {
-    const auto wants_more = [&](double spent_us) { return round < fewest_samples || spent_us < share_us; };
     for (auto& [api, floor] : floors_)
-      if (wants_more(floor.spent_us)) sample_floor(api);
-    for (Entry& entry : entries_)
-      if (entry.is_ok() && wants_more(entry.spent_us)) sample(entry);
+      if (wants_more(round, floor.spent_us)) sample_floor(api);
+    for (Entry& entry : entries_) {
+      if (!entry.is_ok() || !wants_more(round, entry.spent_us)) continue;
+      sample(entry);
+      options_.tick();
+    }
+  }
+}
+
+void Comparison::sample_passes(Entry& entry) {
+  if (entry.facts.passes == 1) return;  // Its device time says it all.
+  const auto times = entry.job->time_each_pass(flusher(entry.job->plan().api));
+  entry.pass_us.resize(times.size());
+  for (std::size_t pass = 0; pass < times.size(); ++pass) keep(entry.pass_us[pass], times[pass]);
+}
+
+void Comparison::measure_passes() {
+  for (Entry& entry : entries_) {
+    for (std::size_t round = 0; round < std::min<std::size_t>(entry.device_us.size() / 2, 9); ++round) {
+      sample_passes(entry);
+      options_.tick();
+    }
   }
 }
 
@@ -123,7 +172,12 @@ Result Comparison::result(const Entry& entry) const {
   if (!entry.frame_us.empty()) result.frame_us = summarise(entry.frame_us);
   if (entry.device_us.empty()) return result;
   result.device_us = summarise(entry.device_us);
-  for (const FloorCandidate& candidate : floors_.at(entry.job->plan().api).candidates) {
+  const Plan& plan = entry.job->plan();
+  const auto passes = plan.passes.size() == 1 ? std::span(&entry.device_us, 1) : std::span(entry.pass_us);
+  for (std::size_t pass = 0; pass < passes.size(); ++pass)
+    result.pass_us.push_back({describe(plan, plan.passes[pass]), summarise(passes[pass])});
+  if (!floors_.contains(plan.api)) return result;
+  for (const FloorCandidate& candidate : floors_.at(plan.api).candidates) {
     if (candidate.samples.empty()) continue;
     const Timing timing = summarise(candidate.samples);
     if (!result.floor_us || timing.median < result.floor_us->median) result.floor_us = timing;

@@ -40,16 +40,23 @@ Point time_crop(Source& source, const Task& task, const Choice& choice, int side
 
 }  // namespace
 
-double estimate_seconds(Source& source, const Task& task, const Choice& choice) {
-  constexpr int side = 512;
+double estimate_seconds(Source& source, const Task& task, const Choice& choice, double budget_seconds) {
+  int side = 512;
   if (area(task.size) <= area({side, side})) return 0;
   try {
-    // The difference of two crops leaves out the fixed costs, which dwarf the rest at these sizes.
-    const Point small = time_crop(source, task, choice, side / 2);
-    const Point large = time_crop(source, task, choice, side);
-    const double slope =
-        std::max(0.0, large.microseconds - small.microseconds) / (large.texels - small.texels);
-    return (large.microseconds + slope * (static_cast<double>(area(task.size)) - large.texels)) / 1e6;
+    for (Point small = time_crop(source, task, choice, side / 2);; side *= 2) {
+      // The difference of two crops leaves out the fixed costs, which dwarf the rest at these sizes.
+      const Point large = time_crop(source, task, choice, side);
+      const double slope =
+          std::max(0.0, large.microseconds - small.microseconds) / (large.texels - small.texels);
+      const double left = static_cast<double>(area(task.size)) - large.texels;
+      const double seconds = (large.microseconds + slope * left) / 1e6;
+      // A crop that leaves most of a GPU idle predicts too much, so larger ones are tried while they are
+      // safe.
+      if (seconds <= budget_seconds || left == 0 || 16 * large.microseconds > budget_seconds * 1e6)
+        return seconds;
+      small = large;
+    }
   } catch (const Error& error) {
     // Only the driver's mipmap serves a task and not its crop, and that is never slow.
     if (error.code() != ErrorCode::unsupported) throw;

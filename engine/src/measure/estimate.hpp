@@ -4,8 +4,9 @@
 
 namespace mipfold {
 
-/// Predicts one run's device time from two small crops of the source, because a running dispatch cannot be
+/// Predicts one run's device time from small crops of the source, because a running dispatch cannot be
 /// cancelled. Returns 0 for work that is too small to need it.
-[[nodiscard]] double estimate_seconds(Source& source, const Task& task, const Choice& choice);
+[[nodiscard]] double estimate_seconds(Source& source, const Task& task, const Choice& choice,
+                                      double budget_seconds);
 
 }  // namespace mipfold

@@ -30,10 +30,10 @@ class FrameClock {
  public:
   explicit FrameClock(gl::Device& device);
   [[nodiscard]] double microseconds(Job& job, GLuint source);
-
- private:
+  /// The least use that a renderer can make of a texture, and a wait for it.
   void draw_from(GLuint texture);
 
+ private:
   gl::Device& device_;
   GLuint program_;
   gl::Texture pixel_;

@@ -10,6 +10,11 @@
 
 namespace mipfold {
 
+struct PassTime {
+  std::string what;
+  Timing us;
+};
+
 /// What is known of one strategy on one task.
 struct Result {
   enum class Status { ok, unsupported, failed };
@@ -27,6 +32,8 @@ struct Result {
   std::optional<Timing> device_us{};
   std::optional<Timing> frame_us{};
   std::optional<Timing> floor_us{};
+  std::optional<double> estimate_us{};  ///< Set where it was skipped for being over the budget.
+  std::vector<PassTime> pass_us{};
 
   [[nodiscard]] std::optional<double> floor_ratio() const {
     return device_us && floor_us ? std::optional(device_us->median / floor_us->median) : std::nullopt;

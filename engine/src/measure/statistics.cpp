@@ -20,6 +20,13 @@ Timing summarise(std::span<const double> samples) {
           static_cast<int>(sorted.size())};
 }
 
+Timing sample_times(int count, const std::function<double()>& sample) {
+  sample();
+  std::vector<double> samples(count);
+  std::ranges::generate(samples, sample);
+  return summarise(samples);
+}
+
 bool is_tie(const Timing& a, const Timing& b) {
   return std::abs(a.median - b.median) <= std::max(a.noise * a.median, b.noise * b.median);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 namespace mipfold {
@@ -13,6 +14,9 @@ struct Timing {
 
 /// `samples` must not be empty.
 [[nodiscard]] Timing summarise(std::span<const double> samples);
+
+/// Calls `sample` once to warm up, and then `count` times.
+[[nodiscard]] Timing sample_times(int count, const std::function<double()>& sample);
 
 /// Whether the medians are no further apart than their noise.
 [[nodiscard]] bool is_tie(const Timing& a, const Timing& b);

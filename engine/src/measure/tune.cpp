@@ -12,7 +12,7 @@
 namespace mipfold {
 namespace {
 
-constexpr MeasureOptions brief{.samples = 15};
+const MeasureOptions brief{.samples = 15, .extent = MeasureOptions::Extent::frame_time};
 
 // One request for each fused kernel.
 struct Workload {

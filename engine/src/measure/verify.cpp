@@ -29,7 +29,8 @@ std::string check_derivations(const Plan& plan, std::span<const Image> surfaces,
       made = step.input == Derivation::Input::unrounded && expected != nullptr
                  ? reference::reduce(*expected, step.footprint)
                  : reference::reduce(step.from == source_surface ? source : surfaces[step.from].view(),
-                                     step.footprint, plan.filter);
+                                     step.footprint, plan.filter_of(step.from));
+      made = reference::stored_as(std::move(made), plan.format_of(step.to), plan.filter_of(step.to));
       if (plan.is_result(step.to)) reference::keep_coverage(made, coverage);
       expected = &made;
     }

@@ -59,6 +59,12 @@ Knobs Choice::knobs() const {
   return knobs;
 }
 
+bool Choice::is_exact() const {
+  for (std::size_t i = 0; i < values_.size(); ++i)
+    if (values_[i] != 0 && strategy_->knobs[i].kind == Knob::Kind::inexact) return false;
+  return strategy_->accuracy == Strategy::Accuracy::exact;
+}
+
 std::string Choice::name() const {
   std::string text(strategy_->name);
   char separator = ':';

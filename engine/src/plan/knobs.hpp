@@ -9,7 +9,18 @@ namespace mipfold {
 struct Knobs {
   enum class Odd { exact, cascade };
   enum class Subgroups { on, off };
+  enum class Scratch { same, f16, f32 };
+  enum class Taps { fetch, bilinear };
+  enum class Order { rows, columns, morton, hilbert };
+  enum class Sum { serial, four, tree };
+  enum class Unroll { off, on };
 
+  int radix = 2;
+  Scratch scratch{};
+  Taps taps{};
+  Order order{};
+  Sum sum{};
+  Unroll unroll{};
   Odd odd{};
   Subgroups subgroups{};
   int tile = 0;
@@ -23,7 +34,8 @@ struct Knobs {
 struct Knob {
   enum class Kind {
     behaviour,
-    shape,  ///< Changes only the speed, so `mipfold tune` may choose it.
+    inexact,  ///< Any value but the default gives up exactness.
+    shape,    ///< Changes only the speed, so `mipfold tune` may choose it.
   };
 
   std::string_view name;

@@ -24,6 +24,8 @@ struct Limits {
   Dialect dialect = Dialect::standard;
   int largest_side = mipfold::largest_side;
   std::size_t largest_surface_bytes = static_cast<std::size_t>(-1);
+  /// Of an image that a sampler can filter; 0 where an OpenCL device has no images of the format.
+  int largest_filtered_side = mipfold::largest_side;
   int most_lanes = 1024;   ///< Threads in a work-group.
   int most_targets = 8;    ///< Images that one pass can write.
   int subgroup_lanes = 0;  ///< 0 where lanes cannot exchange values without shared memory.

@@ -27,6 +27,12 @@ using CarryId = int;
 /// A carry holds unrounded sums between passes, as four floats each.
 inline constexpr std::size_t carry_texel_bytes = 16;
 
+enum class Sampling {
+  fetch,
+  bilinear,
+  bilinear_srgb,  ///< The sampler decodes sRGB before it filters.
+};
+
 /// A draw or a dispatch. Sizes are arguments rather than defines, so that a new size reuses the program.
 struct Launch {
   Form form = Form::compute;
@@ -37,11 +43,13 @@ struct Launch {
   /// The shader's `sizes`, `steps` and `extra`. By custom the first holds the input's size and the output's.
   std::array<std::array<std::int32_t, 4>, 3> arguments{};
   std::vector<std::int32_t> table{};
+  Sampling sampling = Sampling::fetch;
 
   friend bool operator==(const Launch&, const Launch&) = default;
 };
 
 struct DriverMipmap {};
+struct DriverBlit {};
 struct HostLoop {
   Footprint footprint;
 };
@@ -50,7 +58,7 @@ struct HostSimd {
 };
 
 struct Pass {
-  std::variant<Launch, DriverMipmap, HostLoop, HostSimd> work;
+  std::variant<Launch, DriverMipmap, DriverBlit, HostLoop, HostSimd> work;
   SurfaceId input = source_surface;
   std::vector<SurfaceId> targets{};
   std::optional<CarryId> carry_in{};  ///< Read instead of `input`.
@@ -75,8 +83,9 @@ struct Plan {
   std::vector<Size> surfaces;  ///< The source, then the results, then scratch images.
   int results = 0;
   Dialect dialect = Dialect::standard;
-  std::vector<std::size_t> carries{};  ///< The size of each, in texels.
-  std::size_t tally_words = 0;         ///< The counters behind `--coverage`.
+  std::optional<Encoding> wide_scratch{};  ///< Set where scratch images hold linear light, as floats.
+  std::vector<std::size_t> carries{};      ///< The size of each, in texels.
+  std::size_t tally_words = 0;             ///< The counters behind `--coverage`.
   std::vector<Pass> passes{};
   std::vector<Derivation> derivations{};  ///< Empty where a driver decides the arithmetic.
 
@@ -86,9 +95,15 @@ struct Plan {
   SurfaceId add_surface(Size size);
   CarryId add_carry(std::size_t texels);
   [[nodiscard]] bool is_result(SurfaceId id) const { return id > source_surface && id <= results; }
+  [[nodiscard]] Format format_of(SurfaceId id) const;
+  /// What the numbers of a surface mean.
+  [[nodiscard]] Filter filter_of(SurfaceId id) const;
   /// Device memory beyond the source and the results.
   [[nodiscard]] std::size_t scratch_bytes() const;
 };
+
+/// Such as "2048x2048 to 1024x1024".
+[[nodiscard]] std::string describe(const Plan& plan, const Pass& pass);
 
 [[nodiscard]] Api api_of(Form form);
 

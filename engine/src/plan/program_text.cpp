@@ -38,20 +38,23 @@ class Text {
   int files_ = 0;
 };
 
+void define_surface(Text& text, const std::string& prefix, Format format, Transfer transfer) {
+  text.define(prefix + "_FLOAT", is_float(format));
+  text.define(prefix + "_UNORM8", format.encoding == Encoding::unorm8);
+  text.define(prefix + "_UNORM16", format.encoding == Encoding::unorm16);
+  text.define(prefix + "_HALF", format.encoding == Encoding::half);
+  text.define(prefix + "_FLOAT32", format.encoding == Encoding::float32);
+  text.define(prefix + "_R11G11B10F", format.encoding == Encoding::r11g11b10f);
+  text.define(prefix + "_RGB10A2", format.encoding == Encoding::rgb10a2);
+  text.define(prefix + "_SRGB", transfer == Transfer::srgb);
+}
+
 void define_filter(Text& text, Format format, const Filter& filter) {
   text.define("CHANNELS", channel_count(format));
   text.define("HAS_ALPHA", alpha_channel(format).has_value());
-  text.define("IS_FLOAT", is_float(format));
-  text.define("IS_UNORM8", format.encoding == Encoding::unorm8);
-  text.define("IS_UNORM16", format.encoding == Encoding::unorm16);
-  text.define("IS_HALF", format.encoding == Encoding::half);
-  text.define("IS_FLOAT32", format.encoding == Encoding::float32);
-  text.define("IS_R11G11B10F", format.encoding == Encoding::r11g11b10f);
-  text.define("IS_RGB10A2", format.encoding == Encoding::rgb10a2);
   text.define("OP_MIN", filter.op == Op::min);
   text.define("OP_MAX", filter.op == Op::max);
   text.define("OP_NORMAL", filter.op == Op::normal);
-  text.define("SRGB", filter.transfer == Transfer::srgb);
   text.define("WEIGHTED", filter.weighting == Filter::Weighting::alpha);
   text.define("ZERO_NON_FINITE", filter.non_finite == NonFinite::zero);
   text.define("SRGB_KNEE", srgb_knee);
@@ -72,6 +75,11 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   Text text;
   if (launch.form != Form::opencl) text.line("#version 450 core");
   define_filter(text, plan.format, plan.filter);
+  const SurfaceId output = pass.targets.empty() ? pass.input : pass.targets.front();
+  define_surface(text, "IN", plan.format_of(pass.input), plan.filter_of(pass.input).transfer);
+  define_surface(text, "OUT", plan.format_of(output), plan.filter_of(output).transfer);
+  text.define("BILINEAR", launch.sampling != Sampling::fetch);
+  text.define("SAMPLER_DECODES", launch.sampling == Sampling::bilinear_srgb);
   text.define("FRAGMENT", launch.form == Form::fragment);
   text.define("BUFFERS", plan.storage == Storage::buffers);
   text.define("NVIDIA", plan.dialect == Dialect::nvidia);
@@ -81,7 +89,8 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   text.define("CARRY_OUT", pass.carry_out.has_value());
 
   auto defines = launch.defines;
-  for (const std::string_view optional : {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES"})
+  for (const std::string_view optional :
+       {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "KEEP_ORDER"})
     defines.emplace(optional, 0);
   for (const auto& [name, value] : defines) text.define(name, value);
 

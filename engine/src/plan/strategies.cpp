@@ -19,12 +19,55 @@ void set_number(Knobs& knobs, const Knob& self, std::size_t value) {
   knobs.*Field = std::stoi(std::string(self.values[value]));
 }
 
+Knob taps_knob() {
+  return {"taps",
+          "fetch each texel, or let the texture unit average four at once",
+          Knob::Kind::inexact,
+          {"fetch", "bilinear"},
+          set_enum<&Knobs::taps>};
+}
+
+std::vector<Knob> chain_knobs() {
+  using enum Knob::Kind;
+  return {{"radix",
+           "the side of the block that each pass averages",
+           behaviour,
+           {"2", "4", "8", "16", "32"},
+           set_number<&Knobs::radix>},
+          {"scratch",
+           "keep the images between passes in the source's format, or as linear floats",
+           behaviour,
+           {"same", "f16", "f32"},
+           set_enum<&Knobs::scratch>},
+          taps_knob()};
+}
+
+std::vector<Knob> box_knobs() {
+  using enum Knob::Kind;
+  return {{"order",
+           "the order in which a thread reads its block",
+           behaviour,
+           {"rows", "columns", "morton", "hilbert"},
+           set_enum<&Knobs::order>},
+          {"sum",
+           "add into one sum, into four, or pairwise",
+           behaviour,
+           {"serial", "four", "tree"},
+           set_enum<&Knobs::sum>},
+          {"unroll",
+           "write out up to 32 taps for each turn of the loop",
+           behaviour,
+           {"off", "on"},
+           set_enum<&Knobs::unroll>},
+          taps_knob()};
+}
+
 std::vector<Knob> fused_knobs() {
   using enum Knob::Kind;
   return {
       {"odd",
        "take each mip level from level 0, or from the unrounded level before",
-       behaviour,
+       inexact,
        {"exact", "cascade"},
        set_enum<&Knobs::odd>},
       {"subgroups",
@@ -74,21 +117,25 @@ std::span<const Strategy> strategies() {
   using enum Strategy::Accuracy;
   static const std::vector<Strategy> table{
       {"frag.chain", "Fragment shader: 2×2, repeated, one pass a level", Api::gl, approximate,
-       in_form<fragment, plan_chain>},
+       in_form<fragment, plan_chain>, chain_knobs()},
       {"frag.box", "Fragment shader: N×N at once, one fragment a texel", Api::gl, exact,
-       in_form<fragment, plan_box>},
+       in_form<fragment, plan_box>, box_knobs()},
       {"compute.chain", "Compute shader: 2×2, repeated, one pass a level", Api::gl, approximate,
-       in_form<compute, plan_chain>},
+       in_form<compute, plan_chain>, chain_knobs()},
       {"compute.box", "Compute shader: N×N at once, one thread a texel", Api::gl, exact,
-       in_form<compute, plan_box>},
+       in_form<compute, plan_box>, box_knobs()},
       {"compute.fused", "Compute shader, tuned: a work-group shares a tile", Api::gl, exact,
        in_form<compute, plan_fused>, fused_knobs()},
       {"cl.chain", "OpenCL: 2×2, repeated, one pass a level", Api::cl, approximate,
-       in_form<opencl, plan_chain>},
-      {"cl.box", "OpenCL: N×N at once, one thread a texel", Api::cl, exact, in_form<opencl, plan_box>},
+       in_form<opencl, plan_chain>, chain_knobs()},
+      {"cl.box", "OpenCL: N×N at once, one thread a texel", Api::cl, exact, in_form<opencl, plan_box>,
+       box_knobs()},
       {"cl.fused", "OpenCL, tuned: a work-group shares a tile", Api::cl, exact, in_form<opencl, plan_fused>,
        fused_knobs()},
+      {"cl.task", "OpenCL: one work-item does everything", Api::cl, exact, in_form<opencl, plan_lone_thread>},
       {"gl.mipmap", "The driver's glGenerateMipmap", Api::gl, approximate, plan_driver_mipmap},
+      {"gl.blit", "The driver's linear blit, halving again and again", Api::gl, approximate,
+       plan_driver_blit},
       {"cpu.loop", "A plain loop on one core of the host", Api::cpu, exact, plan_host_loop},
       {"cpu.simd", "Threads and vector instructions on the host", Api::cpu, exact, plan_host_simd},
       {"auto", "The exact strategy with the least frame time on this device", Api::cpu, exact, nullptr},

@@ -38,6 +38,8 @@ class Choice {
 
   [[nodiscard]] const Strategy& strategy() const { return *strategy_; }
   [[nodiscard]] Knobs knobs() const;
+  /// Whether it promises the right answer.
+  [[nodiscard]] bool is_exact() const;
   /// What parse() reads, without the knobs that are at their defaults.
   [[nodiscard]] std::string name() const;
 

@@ -66,11 +66,28 @@ std::vector<EGLDeviceEXT> devices_with_gpus_first() {
 
 }  // namespace
 
-std::unique_ptr<Context> open_egl_context(Context::Checking checking) {
+std::vector<std::function<std::unique_ptr<Context>()>> egl_openers(Context::Checking checking) {
+  std::vector<std::function<std::unique_ptr<Context>()>> openers;
   for (EGLDeviceEXT device : devices_with_gpus_first()) {
-    auto context = std::make_unique<EglContext>(
-        eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr), checking);
-    if (context->make_current()) return context;
+    openers.emplace_back([device, checking, number = openers.size()]() -> std::unique_ptr<Context> {
+      auto context = std::make_unique<EglContext>(
+          eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr), checking);
+      if (!context->make_current())
+        fail(ErrorCode::unavailable, "EGL device {} does not offer OpenGL 4.5 (error {:#x})", number,
+             eglGetError());
+      return context;
+    });
+  }
+  return openers;
+}
+
+std::unique_ptr<Context> open_egl_context(Context::Checking checking) {
+  for (const auto& open : egl_openers(checking)) {
+    try {
+      return open();
+    } catch (const Error&) {
+      // `mipfold doctor` lists the devices that fail.
+    }
   }
   fail(ErrorCode::unavailable,
        "no EGL device offers OpenGL 4.5; install your GPU's driver, or Mesa (libegl-mesa0) for the CPU");

@@ -18,6 +18,11 @@ Distance between_codes(double got, double expected, int top) {
 Distance between_floats(double got, double expected, double magnitude, Format format, int channel) {
   if (got == expected || (std::isnan(got) && std::isnan(expected))) return {};
   constexpr double infinity = std::numeric_limits<double>::infinity();
+  // Half-float scratch cannot hold every float. That is an error of the strategy, and not a bug in its pass.
+  constexpr double largest_half = 65504;
+  if (format.encoding == Encoding::half && std::abs(expected) > largest_half && got / expected > 0 &&
+      std::abs(got) >= largest_half)
+    return {infinity, infinity, 0};
   if (!std::isfinite(got) || !std::isfinite(expected)) return {infinity, infinity, infinity};
   const double error = std::abs(got - expected) / std::max(smallest_normal(format), magnitude);
   // Sums in float32 cannot be held to one step of float32, so there the tolerance stands for the step.
@@ -36,22 +41,25 @@ void Distance::widen(const Distance& other) {
   steps = std::max(steps, other.steps);
 }
 
-Distance compare(ImageView image, const Level& expected) {
-  const Format format = image.format;
-  const int channels = channel_count(format);
+Distance compare(const Texel& texel, const Level& expected, std::size_t index) {
+  const Format format = expected.format;
   const bool floats = is_float(format);
+  const Texel value = expected.value(index);
+  const Texel magnitude = floats ? expected.magnitude(index) : Texel{};
+  Distance worst;
+  for (int c = 0; c < channel_count(format); ++c)
+    worst.widen(floats ? between_floats(texel[c], value[c], magnitude[c], format, c)
+                       : between_codes(texel[c], value[c], top_code(format, c)));
+  return worst;
+}
+
+Distance compare(ImageView image, const Level& expected) {
   std::vector<Distance> rows(image.size.height);
   parallel_for(image.size.height, [&](int y) {
     std::vector<Texel> row(image.size.width);
-    unpack(format, image.row(y), row);
+    unpack(image.format, image.row(y), row);
     Distance worst;
-    for (std::size_t x = 0; x < row.size(); ++x) {
-      const Texel value = expected.value(row.size() * y + x);
-      const Texel magnitude = floats ? expected.magnitude(row.size() * y + x) : Texel{};
-      for (int c = 0; c < channels; ++c)
-        worst.widen(floats ? between_floats(row[x][c], value[c], magnitude[c], format, c)
-                           : between_codes(row[x][c], value[c], top_code(format, c)));
-    }
+    for (std::size_t x = 0; x < row.size(); ++x) worst.widen(compare(row[x], expected, row.size() * y + x));
     rows[y] = worst;
   });
   Distance worst;

@@ -18,6 +18,7 @@ struct Distance {
   void widen(const Distance& other);
 };
 
+[[nodiscard]] Distance compare(const Texel& texel, const Level& expected, std::size_t index);
 [[nodiscard]] Distance compare(ImageView image, const Level& expected);
 
 }  // namespace mipfold::reference

@@ -11,8 +11,6 @@
 namespace mipfold::reference {
 namespace {
 
-int colour_count(Format format) { return alpha_channel(format).value_or(channel_count(format)); }
-
 struct Overlap {
   int source;
   double weight;
@@ -149,6 +147,14 @@ Level reduce(const Level& finer, const Footprint& footprint) {
   };
   return {footprint.target(), finer.format, finer.filter, shrink(finer.sums, finer.filter.op),
           shrink(finer.magnitudes, Op::mean)};
+}
+
+Level stored_as(Level level, Format format, const Filter& filter) {
+  // Integers are never negative, but for normals, whose errors are relative to 1.
+  if (is_float(format) && level.magnitudes.empty()) level.magnitudes = level.sums;
+  level.format = format;
+  level.filter = filter;
+  return level;
 }
 
 Coverage coverage_of(ImageView image, const Filter& filter) {

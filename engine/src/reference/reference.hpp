@@ -26,6 +26,9 @@ struct Level {
 [[nodiscard]] Level reduce(ImageView image, const Footprint& footprint, const Filter& filter);
 [[nodiscard]] Level reduce(const Level& finer, const Footprint& footprint);
 
+/// The same sums, as another format would hold them.
+[[nodiscard]] Level stored_as(Level level, Format format, const Filter& filter);
+
 /// The share of an image's texels that passes the filter's alpha test, as a count.
 struct Coverage {
   std::size_t covered = 0;

@@ -28,6 +28,15 @@ class ClJob final : public Job {
     return microseconds;
   }
 
+  std::vector<double> time_each_pass(const std::function<void()>& before) override {
+    std::vector<double> times;
+    while_acquired([&] {
+      before();
+      times = executor_.timed_steps();
+    });
+    return times;
+  }
+
   void poison(std::byte value) override {
     while_acquired([&] {
       for (const ocl::Surface& surface : std::span(surfaces_).subspan(result_surface(0)))
@@ -43,8 +52,8 @@ class ClJob final : public Job {
       return gl::download(textures()[id - result_surface(0)].region(), plan().format);
     Image image(surfaces_[id].size, surfaces_[id].format);
     ocl::guarded([&] { surfaces_[id].read(device_, image.bytes().data()); });
-    return image.format() == plan().format ? image
-                                           : convert(image.view(), plan().format, Conversion::keep_numbers);
+    const Format format = plan().format_of(id);
+    return image.format() == format ? image : convert(image.view(), format, Conversion::keep_numbers);
   }
 
  private:
@@ -66,8 +75,9 @@ class ClJob final : public Job {
         links_.add(transport_->link(texture, plan().format, plan().storage, Link::Flow::to_gl));
       for (const Link& link : links_.all) surfaces.push_back(link.surface);
     }
-    for (const Size size : std::span(plan().surfaces).subspan(surfaces.size()))
-      surfaces.push_back(ocl::Surface::allocate(device_, size, plan().format, plan().storage));
+    for (auto id = static_cast<SurfaceId>(surfaces.size()); id < std::ssize(plan().surfaces); ++id)
+      surfaces.push_back(
+          ocl::Surface::allocate(device_, plan().surfaces[id], plan().format_of(id), plan().storage));
     if (transport_ == nullptr) {
       const Image& image = source.image();
       const Format format = device_format(image.format());

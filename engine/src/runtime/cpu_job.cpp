@@ -27,6 +27,14 @@ class CpuJob final : public Job {
     return host_microseconds([&] { executor_.run(input_); });
   }
 
+  std::vector<double> time_each_pass(const std::function<void()>& before) override {
+    std::vector<double> times;
+    before();
+    Stopwatch watch;
+    executor_.run(input_, [&] { times.push_back(watch.lap()); });
+    return times;
+  }
+
   void poison(std::byte value) override {
     executor_.fill(value);
     for (const gl::Texture& texture : textures()) gl::fill(texture.region(), plan().format, value);

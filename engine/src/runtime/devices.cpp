@@ -1,5 +1,7 @@
 #include "runtime/devices.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -17,8 +19,7 @@ bool mentions(std::string_view text, std::string_view part) {
   return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
-std::vector<ocl::DeviceEntry> matching_devices(const std::string& wanted) {
-  auto all = ocl::list_devices();
+std::vector<ocl::DeviceEntry> matching_devices(std::vector<ocl::DeviceEntry> all, const std::string& wanted) {
   if (wanted.empty()) return all;
   const bool is_number = wanted.find_first_not_of("0123456789") == std::string::npos;
   std::vector<ocl::DeviceEntry> found;
@@ -57,26 +58,39 @@ std::string_view Devices::gl_binding() {
   return platform::current_gl_binding().name;
 }
 
-void Devices::open_opencl() {
+void Devices::open_on(const ocl::DeviceEntry& entry) {
   const std::optional<TransportKind> wanted = options_.transport;
-  std::string reason;
-  for (const ocl::DeviceEntry& entry : matching_devices(options_.cl_device)) {
-    for (const TransportKind kind : transport_kinds) {
-      if (wanted && kind != wanted) continue;
-      try {
-        if (has_gl() || kind != TransportKind::host_copy) {
-          static_cast<void>(gl());
-          transport_ = open_transport(kind, entry);
-        } else {
-          lone_opencl_ = std::make_unique<ocl::Device>(entry);
-        }
-        return;
-      } catch (const Error& error) {
-        reason = fmt::format("transport {} is unavailable: {}", to_string(kind), error.what());
-      }
+  if (!has_gl() && wanted.value_or(TransportKind::host_copy) == TransportKind::host_copy) {
+    lone_opencl_ = std::make_unique<ocl::Device>(entry);
+    return;
+  }
+  for (const TransportKind kind : transport_kinds) {
+    if (wanted && kind != wanted) continue;
+    try {
+      static_cast<void>(gl());
+      transport_ = open_transport(kind, entry);
+      return;
+    } catch (const Error& error) {
+      if (wanted)
+        fail(ErrorCode::unavailable, "transport {} is unavailable: {}", to_string(kind), error.what());
+      if (kind == transport_kinds.back()) throw;
     }
   }
-  throw Error(ErrorCode::unavailable, reason);
+}
+
+void Devices::open_opencl() {
+  const ocl::Survey survey = ocl::survey_devices();
+  std::vector<std::string> problems = survey.problems;
+  for (const ocl::DeviceEntry& entry : matching_devices(survey.devices, options_.cl_device)) {
+    try {
+      open_on(entry);
+      passed_over_ = std::move(problems);
+      return;
+    } catch (const Error& error) {
+      problems.push_back(fmt::format("OpenCL device {}: {}", entry.name, error.what()));
+    }
+  }
+  fail(ErrorCode::unavailable, "{}", fmt::join(problems, "; "));
 }
 
 bool Devices::try_opencl() {
@@ -117,8 +131,11 @@ Limits Devices::limits(Api api, Format format) {
   if (api == Api::gl) return gl().limits();
   if (api == Api::cpu) return {.processor = Processor::cpu};
   return ocl::guarded([&] {
-    return opencl().limits(transport() != nullptr ? transport_->storage(format)
-                                                  : opencl().best_storage(format));
+    const ocl::Device& device = opencl();
+    Limits limits = device.limits(transport_ ? transport_->storage(format) : device.best_storage(format));
+    limits.largest_filtered_side =
+        device.has_images(format) ? device.limits(Storage::images).largest_side : 0;
+    return limits;
   });
 }
 
@@ -131,6 +148,8 @@ gl::Texture Devices::allocate(Size size, Format format) {
   static_cast<void>(gl());
   return transport_ ? transport_->allocate(size, format) : gl::Texture(size, gl::storage_format(format));
 }
+
+std::unique_ptr<Context> no_context() { fail(ErrorCode::unavailable, "it was not started"); }
 
 std::string_view to_string(Api api) {
   return std::array{"OpenGL", "OpenCL", "CPU"}.at(static_cast<std::size_t>(api));

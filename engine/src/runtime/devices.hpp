@@ -17,7 +17,8 @@ namespace mipfold {
 class Transport;
 namespace ocl {
 class Device;
-}
+struct DeviceEntry;
+}  // namespace ocl
 
 struct DeviceOptions {
   std::optional<TransportKind> transport{};  ///< Empty takes the first that works.
@@ -52,6 +53,8 @@ class Devices {
   ocl::Device& opencl();
   /// Opens OpenCL if it can. Doing so before the first texture is made spares external memory a copy.
   bool try_opencl();
+  /// Why each platform or device ahead of the one in use was not taken.
+  [[nodiscard]] const std::vector<std::string>& passed_over() const { return passed_over_; }
   /// Null without GL, where OpenCL gets its pixels from host memory.
   [[nodiscard]] Transport* transport();
   [[nodiscard]] TransportKind transport_kind();
@@ -64,6 +67,7 @@ class Devices {
   [[nodiscard]] gl::Texture allocate(Size size, Format format);
 
  private:
+  void open_on(const ocl::DeviceEntry& entry);
   void open_opencl();
 
   DeviceOptions options_;
@@ -74,7 +78,11 @@ class Devices {
   std::unique_ptr<Transport> transport_;
   std::unique_ptr<ocl::Device> lone_opencl_;
   std::optional<Error> why_no_opencl_;
+  std::vector<std::string> passed_over_;
 };
+
+/// For Devices that are to do without GL.
+[[nodiscard]] std::unique_ptr<Context> no_context();
 
 [[nodiscard]] std::string_view to_string(Api api);
 

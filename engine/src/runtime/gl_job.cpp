@@ -4,6 +4,12 @@
 namespace mipfold {
 namespace {
 
+GLuint64 nanoseconds_of(const gl::Query& query) {
+  GLuint64 nanoseconds = 0;
+  glGetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &nanoseconds);
+  return nanoseconds;
+}
+
 class GlJob final : public Job {
  public:
   GlJob(Source& source, Plan planned)
@@ -29,18 +35,42 @@ class GlJob final : public Job {
     glBeginQuery(GL_TIME_ELAPSED, timer_.name());
     run();
     glEndQuery(GL_TIME_ELAPSED);
-    GLuint64 nanoseconds = 0;
-    glGetQueryObjectui64v(timer_.name(), GL_QUERY_RESULT, &nanoseconds);
-    return static_cast<double>(nanoseconds) / 1000;
+    return static_cast<double>(nanoseconds_of(timer_)) / 1000;
+  }
+
+  std::vector<double> time_each_pass(const std::function<void()>& before) override {
+    std::vector<double> times;
+    if (device_.limits().processor == Processor::cpu) {
+      glFinish();
+      before();
+      Stopwatch watch;
+      executor_.run_stepwise([&] {
+        glFinish();
+        times.push_back(watch.lap());
+      });
+      return times;
+    }
+    std::vector<gl::Query> stamps(plan().passes.size() + 1);
+    for (gl::Query& stamp : stamps) stamp = gl::create<gl::Query>(glCreateQueries, GLenum{GL_TIMESTAMP});
+    auto next = stamps.begin();
+    const auto stamp_next = [&] { glQueryCounter(next++->name(), GL_TIMESTAMP); };
+    before();
+    stamp_next();
+    executor_.run_stepwise(stamp_next);
+    for (std::size_t i = 1; i < stamps.size(); ++i)
+      times.push_back(static_cast<double>(nanoseconds_of(stamps[i]) - nanoseconds_of(stamps[i - 1])) / 1000);
+    return times;
   }
 
   void poison(std::byte value) override {
-    for (const gl::Region& region : std::span(regions_).subspan(result_surface(0)))
-      gl::fill(region, plan().format, value);
+    for (SurfaceId id = result_surface(0); id < std::ssize(regions_); ++id)
+      gl::fill(regions_[id], plan().format_of(id), value);
     executor_.fill_scratch(value);
   }
 
-  Image read(SurfaceId surface) override { return gl::download(regions_[surface], plan().format); }
+  Image read(SurfaceId surface) override {
+    return gl::download(regions_[surface], plan().format_of(surface));
+  }
 
   [[nodiscard]] GLuint texture(int level) const override {
     return chain_ ? level_views_[level].name() : Job::texture(level);
@@ -61,8 +91,7 @@ class GlJob final : public Job {
   std::vector<gl::Region> place_in_chain(Source& source) {
     const auto& targets = plan().passes.front().targets;
     const GLenum storage = gl::storage_format(plan().format);
-    chain_.emplace(plan().surfaces[source_surface],
-                   plan().filter.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage,
+    chain_.emplace(plan().surfaces[source_surface], gl::driver_format(plan()),
                    static_cast<int>(targets.size()) + 1);
     gl::copy(source.texture().region(), chain_->region());
     std::vector<gl::Region> regions(plan().surfaces.size(), chain_->region());

@@ -36,8 +36,8 @@ Prepared prepare_named(Source& source, const Task& task, const Choice& choice) {
 }  // namespace
 
 void Job::allocate_textures(Devices& devices, int count) {
-  for (int level = 0; level < count; ++level)
-    textures_.push_back(devices.allocate(plan_.surfaces[result_surface(level)], plan_.format));
+  for (SurfaceId id = result_surface(0); id < result_surface(count); ++id)
+    textures_.push_back(devices.allocate(plan_.surfaces[id], plan_.format_of(id)));
 }
 
 std::unique_ptr<Job> make_job(Source& source, Plan plan) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 
+#include "core/stopwatch.hpp"
 #include "plan/strategies.hpp"
 #include "runtime/source.hpp"
 
@@ -25,6 +25,8 @@ class Job {
   virtual void run() = 0;
   /// Runs and waits, calling `before` just ahead of the passes. Returns the microseconds of the passes alone.
   virtual double time_passes(const std::function<void()>& before) = 0;
+  /// The same, a time for each pass. Timers between passes cost time, so these may add up to more.
+  virtual std::vector<double> time_each_pass(const std::function<void()>& before) = 0;
 
   /// Sets every byte that the passes are meant to write.
   virtual void poison(std::byte value) = 0;
@@ -60,12 +62,5 @@ struct Prepared {
 /// Throws ErrorCode::unsupported or ErrorCode::unavailable, with the reason, if the strategy cannot do the
 /// task.
 [[nodiscard]] Prepared prepare(Source& source, const Task& task, const Choice& choice);
-
-template <class Body>
-[[nodiscard]] double host_microseconds(const Body& body) {
-  const auto start = std::chrono::steady_clock::now();
-  body();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
-}
 
 }  // namespace mipfold

@@ -13,8 +13,7 @@ constexpr int format_version = 1;
 
 Choice exact_choice(const std::string& text) {
   Choice choice = Choice::parse(text);
-  if (choice.strategy().is_auto() || choice.strategy().accuracy != Strategy::Accuracy::exact ||
-      choice.knobs().odd != Knobs::Odd::exact)
+  if (choice.strategy().is_auto() || !choice.is_exact())
     fail(ErrorCode::bad_file, "`auto` cannot use '{}'", text);
   return choice;
 }

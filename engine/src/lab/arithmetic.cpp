@@ -1,0 +1,202 @@
+// The experiments on how texels are added up: the loop, the taps, the passes and their rounding.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/patterns.hpp"
+#include "lab/rig.hpp"
+
+namespace mipfold::lab {
+namespace {
+
+using enum Trial::Role;
+
+Plan in_written_order(Plan plan) {
+  std::get<Launch>(plan.passes.front().work).defines["KEEP_ORDER"] = 1;
+  return plan;
+}
+
+// Float sums of noise differ in their last bits unless they were added in the same order.
+Image unrounded_sums(const Rig& rig, const Choice& choice) {
+  const Size size{8 * rig.block, 8 * rig.block};
+  Source noise(rig.source.devices(),
+               convert(make_pattern("noise", size).view(), rig.task.format, Conversion::keep_numbers));
+  Task task = rig.task_at(size);
+  task.filter.op = Op::mean;
+  Plan plan =
+      in_written_order(make_plan(choice, task, noise.devices().limits(choice.strategy().api, task.format)));
+  plan.results = 0;
+  plan.wide_scratch = Encoding::float32;
+  const auto job = make_job(noise, std::move(plan));
+  job->run();
+  rig.measure.tick();
+  return job->read(result_surface(0));
+}
+
+std::string error_of(const Trial& trial) {
+  return trial.result.distance ? format_error(trial.result.distance->error, trial.task.format) : "unknown";
+}
+
+Chart bars_with_errors(std::string title, std::span<const Trial> trials) {
+  Chart chart = bars_of(std::move(title), trials);
+  for (Chart::Point& point : chart.points)
+    point.note = "off by " + error_of(*std::ranges::find(trials, point.label, &Trial::label));
+  return chart;
+}
+
+// Time that does not grow with the source is not spent on its texels.
+std::string overhead_finding(std::span<const Trial> sweep) {
+  const auto cost_of = [](const Trial& trial) {
+    return trial.result.frame_us ? trial.result.frame_us->median : trial.time();
+  };
+  const Trial& smallest = sweep.front();
+  Size flat = smallest.task.size;
+  for (const Trial& trial : sweep) {
+    if (trial.label != smallest.label) continue;
+    if (cost_of(trial) >= 2 * cost_of(smallest)) break;
+    flat = trial.task.size;
+  }
+  const char* what = smallest.result.frame_us ? "frame" : "run";
+  if (flat == smallest.task.size)
+    return fmt::format(
+        "The host's overhead rules at {} at most: a {} of the 2×2 chain takes {} there, and over twice that "
+        "at the next size.",
+        format_size(flat), what, format_time(cost_of(smallest)));
+  return fmt::format(
+      "The host's overhead rules up to {}{}: that far, a {} of the 2×2 chain takes less than twice its {} at "
+      "{}.",
+      format_size(flat), flat == sweep.back().task.size ? ", the largest size tried" : "", what,
+      format_time(cost_of(smallest)), format_size(smallest.task.size));
+}
+
+}  // namespace
+
+void test_dependency(const Rig& rig, Experiment& experiment) {
+  experiment.method =
+      "The same unrolled fetches go into one sum, four sums or a tree. The compiler is forbidden to reorder "
+      "the adds.";
+  struct Variant {
+    const char* label;
+    const char* knob;
+  };
+  Trials trials(rig);
+  std::vector<Image> witnesses;
+  for (const Variant& variant : {Variant{"one sum", "serial"}, {"four sums", "four"}, {"a tree", "tree"}}) {
+    const Choice choice = rig.choice(fmt::format("box:unroll=on,sum={}", variant.knob));
+    trials.add(variant.label, witnesses.empty() ? suspect : remedy, choice,
+               [&] { return Comparison::Special{in_written_order(rig.plan(choice))}; });
+    witnesses.push_back(unrounded_sums(rig, choice));
+  }
+  experiment.charts.push_back(bars_of("The shape of the sum", trials.measure_into(experiment)));
+  experiment.conclude();
+  if (witnesses[0] != witnesses[1] && witnesses[0] != witnesses[2]) {
+    experiment.findings.emplace_back(
+        "Their unrounded sums differ in the last bits, so the compiler has kept them apart.");
+  } else if (experiment.effect) {
+    experiment.verdict = Verdict::unclear;
+    experiment.findings = {
+        "Their unrounded sums are the same to the last bit, so they may be one program, and the times show "
+        "nothing."};
+  }
+}
+
+void test_unroll(const Rig& rig, Experiment& experiment) {
+  experiment.method =
+      "A loop whose count is hidden from the compiler, against up to 32 fetches written out. That saves the "
+      "loop's own "
+      "instructions, and lets a thread have several fetches under way.";
+  Trials trials(rig);
+  trials.add("rolled", suspect, rig.choice("box"));
+  trials.add("unrolled", remedy, rig.choice("box:unroll=on"));
+  experiment.charts.push_back(bars_of("The inner loop", trials.measure_into(experiment)));
+  experiment.conclude();
+}
+
+void test_bilinear(const Rig& rig, Experiment& experiment) {
+  experiment.method =
+      "One bilinear tap at the corner of four texels replaces four fetches, in the box and in chains of 2×2 "
+      "and of 4×4.";
+  Trials trials(rig);
+  trials.add("box, fetches", suspect, rig.choice("box"));
+  trials.add("box, bilinear", remedy, rig.choice("box:taps=bilinear"));
+  trials.add("2×2 chain, 4 fetches", context, rig.choice("chain"));
+  trials.add("2×2 chain, 1 tap", context, rig.choice("chain:taps=bilinear"));
+  trials.add("4×4 chain, 16 fetches", context, rig.choice("chain:radix=4"));
+  trials.add("4×4 chain, 4 taps", context, rig.choice("chain:radix=4,taps=bilinear"));
+  const auto all = trials.measure_into(experiment);
+  experiment.charts.push_back(bars_with_errors("Fetches against bilinear taps", all));
+  experiment.conclude();
+  if (!experiment.effect) return;
+  std::vector<std::string> limits;
+  if (rig.task.filter.weighting == Filter::Weighting::alpha) limits.emplace_back("weight colour by alpha");
+  if (rig.task.filter.transfer == Transfer::srgb &&
+      std::get<Launch>(rig.plan(all[1].result.used).passes.front().work).sampling != Sampling::bilinear_srgb)
+    limits.emplace_back("decode sRGB here");
+  experiment.findings.push_back(fmt::format(
+      "The box's worst error is {} with fetches and {} with taps.{}", error_of(all[0]), error_of(all[1]),
+      limits.empty() ? "" : fmt::format(" A sampler cannot {}.", fmt::join(limits, ", or "))));
+}
+
+void test_radix(const Rig& rig, Experiment& experiment) {
+  experiment.method =
+      "Chains of larger blocks have fewer passes. The slowest radix is set against the fastest, and all are "
+      "then timed on other sizes of source.";
+  const int largest = std::min(rig.block, 32);
+  MeasureOptions options = rig.measure;
+  options.extent = MeasureOptions::Extent::frame_time;
+  const auto measure = [&](Source& source) {
+    Trials trials(rig, source, options);
+    for (int radix = 2; radix <= largest; radix *= 2)
+      trials.add(fmt::format("radix {}", radix), context, rig.choice(fmt::format("chain:radix={}", radix)));
+    trials.measure_into(experiment);
+  };
+
+  measure(rig.source);
+  auto& trials = experiment.trials;
+  const std::size_t first = trials.size();
+  const auto [best, worst] = std::ranges::minmax_element(trials, {}, &Trial::time);
+  worst->role = suspect;
+  best->role = remedy;
+  experiment.charts.push_back(bars_with_errors("The block of each pass", trials));
+  experiment.conclude();
+  if (!experiment.effect) return;
+  if (experiment.holds())
+    experiment.findings.push_back(fmt::format("The fastest, {}, {}.", best->label,
+                                              best == trials.begin()     ? "is the smallest block"
+                                              : best + 1 == trials.end() ? "is the largest block"
+                                                                         : "lies between the ends"));
+  for (const int side : rig.sweep_sides()) {
+    Source source(rig.source.devices(), crop(rig.source.image().view(), {side, side}));
+    measure(source);
+  }
+  experiment.charts.push_back(
+      lines_of("The same chains on other sources", std::span(experiment.trials).subspan(first)));
+  experiment.findings.push_back(overhead_finding(std::span(experiment.trials).subspan(first)));
+}
+
+void test_precision(const Rig& rig, Experiment& experiment) {
+  experiment.method =
+      "The 2×2 chain keeps the images between its passes in the source's format, or as linear floats. This "
+      "ratio is of errors.";
+  Trials trials(rig);
+  trials.add(fmt::format("{} scratch", to_string(rig.task.format)), suspect, rig.choice("chain"));
+  trials.add("f16 scratch", context, rig.choice("chain:scratch=f16"));
+  trials.add("f32 scratch", remedy, rig.choice("chain:scratch=f32"));
+  const auto all = trials.measure_into(experiment);
+  experiment.charts.push_back(bars_with_errors("The format between passes", all));
+  if (!all[0].result.device_us || !all[2].result.device_us) return experiment.conclude();
+  // Errors far inside what is exact, and infinite ones, would make any ratio.
+  const auto size_of = [](const Trial& trial) {
+    return std::clamp(trial.result.distance.value_or(reference::Distance{}).tolerances, 0.1, 1e6);
+  };
+  experiment.effect = {size_of(all[0]) / size_of(all[2])};
+  experiment.verdict = verdict_of(*experiment.effect);
+  std::vector<std::string> parts;
+  for (const Trial& trial : all)
+    if (trial.result.device_us)
+      parts.push_back(
+          fmt::format("{} in {} with {}", error_of(trial), format_time(trial.time()), trial.label));
+  experiment.findings.push_back(fmt::format("The worst error is {}.", listing(parts)));
+}
+
+}  // namespace mipfold::lab

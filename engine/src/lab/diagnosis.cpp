@@ -1,0 +1,169 @@
+#include "lab/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "core/patterns.hpp"
+#include "lab/round_trip.hpp"
+#include "measure/comparison.hpp"
+
+namespace mipfold::lab {
+namespace {
+
+constexpr int samples = 7;
+
+template <class Body>
+std::string problem_of(const Body& body) {
+  try {
+    ocl::guarded(body);
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+Image noise(Size size) { return crop(make_pattern("noise", {509, 503}).view(), size); }
+double rate_of(const Image& image, const Timing& time) {
+  return static_cast<double>(image.bytes().size()) / time.median;
+}
+
+// On a GPU the source must be large enough for the launch not to count.
+double read_rate(Devices& devices, Api api) {
+  const int side = std::min(devices.info(api).processor == Processor::gpu ? 8192 : 2048,
+                            devices.limits(api, srgba8).largest_side);
+  Source source(devices, noise({side, side}));
+  CacheFlush flush(devices);
+  double best = 0;
+  for (Probe& probe : floor_probes(source, make_task({side, side}, srgba8, {By{32}}), api))
+    best =
+        std::max(best, rate_of(source.image(), sample_times(3, [&] { return probe([&] { flush(api); }); })));
+  return best;
+}
+
+double launch_microseconds(Devices& devices, const char* strategy) {
+  Source source(devices, Image({1, 1}, rgba8));
+  const auto job = prepare(source, make_task({1, 1}, rgba8, {By{1}}), Choice::parse(strategy)).job;
+  return sample_times(31,
+                      [&] {
+                        return host_microseconds([&] {
+                          job->run();
+                          if (job->plan().api == Api::gl) glFinish();
+                        });
+                      })
+      .median;
+}
+
+// Each image shows one fault, and on level 1, where rounding costs an exact result half a code.
+std::vector<Diagnosis::MipmapGrade> grade_mipmap(Devices& devices) {
+  const auto error_on = [&](Size size, Format format, Alpha alpha) {
+    Source source(devices, convert(noise(size).view(), format, Conversion::keep_numbers));
+    const Task task = make_task(size, format, {To{mip_size(size, 1)}, {.alpha = alpha}});
+    const auto job = prepare(source, task, Choice::parse("gl.mipmap")).job;
+    job->run();
+    return reference::compare(job->read(result_surface(0)).view(),
+                              reference::answer(source.image().view(), task).front())
+        .error;
+  };
+  return {{"srgb", error_on({256, 256}, srgba8, Alpha::independent)},
+          {"odd_sizes", error_on({255, 255}, rgba8, Alpha::independent)},
+          {"alpha", error_on({256, 256}, rgba8, Alpha::straight)}};
+}
+
+void measure_gl(Devices& devices, Diagnosis::Renderer& renderer) {
+  Diagnosis::Speeds& speeds = renderer.device.speeds;
+  Image image = noise(frame_source);
+  const gl::Texture texture = devices.allocate(image.size(), image.format());
+  const auto rate = [&](const std::function<void()>& copy) {
+    return rate_of(image, sample_times(samples, [&] {
+                     return host_microseconds([&] {
+                       copy();
+                       glFinish();
+                     });
+                   }));
+  };
+  speeds.upload = rate([&] { gl::upload(texture.region(), image.view()); });
+  speeds.download = rate([&] { gl::download(texture.region(), image.format(), image.bytes()); });
+  speeds.launch_us = launch_microseconds(devices, "compute.box");
+  speeds.read = read_rate(devices, Api::gl);
+  renderer.mipmap = grade_mipmap(devices);
+}
+
+void measure_opencl(std::size_t index, Diagnosis::Device& device) {
+  Devices devices(no_context, {.cl_device = std::to_string(index)});
+  device.limits = devices.limits(Api::cl, srgba8);
+  const Image image = noise(frame_source);
+  RoundTrip trip(devices.opencl(), image.view(), make_task(image.size(), image.format(), {By{32}}));
+  using enum RoundTrip::Direction;
+  using enum RoundTrip::Memory;
+  device.speeds = {read_rate(devices, Api::cl), rate_of(image, trip.time_copies(up, pageable, samples)),
+                   rate_of(image, trip.time_copies(up, pinned, samples)),
+                   rate_of(image, trip.time_copies(down, pageable, samples)),
+                   launch_microseconds(devices, "cl.box")};
+}
+
+double frame_cost(Devices& devices) {
+  devices.opencl();
+  Source source(devices, noise(frame_source));
+  CacheFlush flush(devices);
+  Comparison comparison(source, make_task(frame_source, srgba8, {By{32}}), flush,
+                        {.samples = 15, .extent = MeasureOptions::Extent::frame_time});
+  comparison.add(Choice::parse("cl.fused"));
+  comparison.measure();
+  const Result result = comparison.results().front();
+  if (!result.frame_us || !result.device_us) throw Error(ErrorCode::unavailable, result.reason);
+  return result.frame_us->median - result.device_us->median;
+}
+
+void add_renderer(Diagnosis& found, const Devices::ContextOpener& open) {
+  Devices devices(open, {});
+  Diagnosis::Renderer renderer;
+  bool is_known = false;
+  renderer.device.problem = problem_of([&] {
+    const DeviceInfo& info = renderer.device.info = devices.info(Api::gl);
+    renderer.binding = devices.gl_binding();
+    renderer.device.limits = devices.gl().limits();
+    // The first renderer comes round again among EGL's devices.
+    const auto is_same = [&](const Diagnosis::Renderer& other) {
+      return other.device.info.name == info.name;
+    };
+    is_known = std::ranges::any_of(found.gl, is_same);
+    if (!is_known) measure_gl(devices, renderer);
+  });
+  if (!is_known) found.gl.push_back(std::move(renderer));
+}
+
+}  // namespace
+
+Diagnosis diagnose(std::span<const Devices::ContextOpener> openers,
+                   const std::function<void(std::string_view)>& progress) {
+  Diagnosis found;
+  progress("OpenGL");
+  for (const Devices::ContextOpener& open : openers) add_renderer(found, open);
+  found.opencl_problem = problem_of([&] {
+    const ocl::Survey survey = ocl::survey_devices();
+    found.platform_problems = survey.problems;
+    for (const ocl::DeviceEntry& entry : survey.devices)
+      found.opencl.push_back(
+          {{{entry.name, entry.platform + " " + entry.driver, entry.processor}}, entry.platform});
+  });
+  for (std::size_t index = 0; index < found.opencl.size(); ++index) {
+    Diagnosis::OpenClDevice& opencl = found.opencl[index];
+    progress(fmt::format("OpenCL device {}", index));
+    opencl.device.problem = problem_of([&] { measure_opencl(index, opencl.device); });
+    for (const TransportKind kind : transport_kinds) {
+      Diagnosis::TransportCheck& check = opencl.transports.emplace_back(Diagnosis::TransportCheck{kind});
+      if (!opencl.device.limits) {
+        check.problem = "the device does not work";
+      } else if (!found.gl.front().device.limits) {
+        check.problem = "there is no OpenGL, so no texture to hand over";
+      } else {
+        Devices devices(openers.front(), {kind, std::to_string(index)});
+        check.problem = problem_of([&] { check.cost_us = frame_cost(devices); });
+      }
+    }
+  }
+  Devices host(no_context, {});
+  found.cpu = {.info = host.info(Api::cpu), .speeds = {.read = read_rate(host, Api::cpu)}};
+  return found;
+}
+
+}  // namespace mipfold::lab

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include "lab/diagnosis.hpp"
+#include "report/json.hpp"
+
+namespace mipfold::lab {
+namespace {
+
+std::string_view grade_of(double error) { return error <= 0.6 ? "exact" : error <= 2 ? "close" : "wrong"; }
+
+std::string line(std::string_view label, std::string_view words) {
+  return fmt::format("  {:17}{}\n", label, words);
+}
+
+// The messages of Devices name the device and the transport, which the listing has done already.
+std::string_view cause_of(std::string_view problem, const std::string& name) {
+  for (const std::string& lead : {fmt::format("OpenCL device {}: ", name), std::string(" is unavailable: ")})
+    if (const std::size_t at = problem.find(lead); at != std::string_view::npos)
+      problem.remove_prefix(at + lead.size());
+  return problem;
+}
+
+std::string info_text(const DeviceInfo& info) {
+  return fmt::format("{} ({}), {}", info.name, info.driver,
+                     info.processor == Processor::gpu ? "a GPU" : "on the CPU");
+}
+
+std::string device_text(const Diagnosis::Device& device) {
+  std::string text;
+  if (!device.problem.empty()) text += line("does not work", cause_of(device.problem, device.info.name));
+  if (const auto& limits = device.limits) {
+    std::vector<std::string> parts{fmt::format("{} texels a side", limits->largest_side)};
+    if (limits->largest_surface_bytes != Limits{}.largest_surface_bytes)
+      parts.push_back(fmt::format("{} MiB an image", limits->largest_surface_bytes >> 20));
+    parts.push_back(fmt::format("{} threads a group", limits->most_lanes));
+    parts.push_back(limits->subgroup_lanes != 0 ? fmt::format("subgroups of {}", limits->subgroup_lanes)
+                                                : "no subgroups");
+    if (limits->loop_budget) parts.push_back(fmt::format("loops end after {} turns", *limits->loop_budget));
+    text += line("limits", fmt::format("{}", fmt::join(parts, ", ")));
+  }
+  const auto rate = [](double bytes_a_microsecond) {
+    return fmt::format("{:.{}f} GB/s", bytes_a_microsecond / 1000, bytes_a_microsecond < 1e5 ? 1 : 0);
+  };
+  const Diagnosis::Speeds& speeds = device.speeds;
+  if (speeds.read) text += line("memory", rate(*speeds.read) + " reading an image");
+  if (speeds.upload && speeds.download)
+    text +=
+        line("transfers",
+             fmt::format("{} up{}, {} down", rate(*speeds.upload),
+                         speeds.upload_pinned ? fmt::format(" ({} pinned)", rate(*speeds.upload_pinned)) : "",
+                         rate(*speeds.download)));
+  if (speeds.launch_us)
+    text += line("launch", format_time(*speeds.launch_us) + " to run one texel and wait for it");
+  return text;
+}
+
+std::string renderer_text(const Diagnosis::Renderer& renderer, bool is_used) {
+  if (!renderer.device.limits) return fmt::format("OpenGL: unavailable: {}\n", renderer.device.problem);
+  std::string text =
+      fmt::format("{}: {}, through {}\n{}", is_used ? "OpenGL" : "OpenGL, not in use",
+                  info_text(renderer.device.info), renderer.binding, device_text(renderer.device));
+  for (const auto& [subject, error] : renderer.mipmap) {
+    const char* words = subject == "srgb" ? "sRGB" : subject == "alpha" ? "straight alpha" : "odd sizes";
+    text += line(subject == renderer.mipmap.front().subject ? "glGenerateMipmap" : "",
+                 fmt::format("{}: {}, off by {:.2f} codes", words, grade_of(error), error));
+  }
+  return text;
+}
+
+Json problem_json(std::string_view problem) { return problem.empty() ? Json() : Json(problem); }
+Json number_json(std::optional<double> value, double unit = 1) {
+  return value ? Json(*value / unit) : Json();
+}
+
+Json whole_device_json(const Diagnosis::Device& device) {
+  Json entry = device_json(device.info);
+  entry["problem"] = problem_json(cause_of(device.problem, device.info.name));
+  entry["limits"] = nullptr;
+  if (const auto& limits = device.limits) {
+    const bool has_most = limits->largest_surface_bytes != Limits{}.largest_surface_bytes;
+    entry["limits"] = {{"side", limits->largest_side},
+                       {"image_bytes", has_most ? Json(limits->largest_surface_bytes) : Json()},
+                       {"group", limits->most_lanes},
+                       {"subgroup", limits->subgroup_lanes}};
+  }
+  const Diagnosis::Speeds& speeds = device.speeds;
+  entry.update({{"read_gb_s", number_json(speeds.read, 1000)},
+                {"upload_gb_s", number_json(speeds.upload, 1000)},
+                {"upload_pinned_gb_s", number_json(speeds.upload_pinned, 1000)},
+                {"download_gb_s", number_json(speeds.download, 1000)},
+                {"launch_us", number_json(speeds.launch_us)}});
+  return entry;
+}
+
+Json renderer_json(const Diagnosis::Renderer& renderer) {
+  Json entry = whole_device_json(renderer.device);
+  entry["binding"] = renderer.binding;
+  for (const auto& [subject, error] : renderer.mipmap)
+    entry["mipmap"][std::string(subject)] = {{"grade", grade_of(error)}, {"max_error", error}};
+  return entry;
+}
+
+}  // namespace
+
+std::string to_text(const Diagnosis& diagnosis) {
+  std::string text;
+  for (const Diagnosis::Renderer& renderer : diagnosis.gl) text += renderer_text(renderer, text.empty());
+  if (!diagnosis.opencl_problem.empty())
+    text += fmt::format("OpenCL: unavailable: {}\n", diagnosis.opencl_problem);
+  for (const std::string& problem : diagnosis.platform_problems) text += problem + "\n";
+  for (std::size_t i = 0; i < diagnosis.opencl.size(); ++i) {
+    const Diagnosis::Device& device = diagnosis.opencl[i].device;
+    text += fmt::format("OpenCL device {}: {}\n{}", i, info_text(device.info), device_text(device));
+    if (!device.limits) continue;
+    for (const auto& [kind, problem, cost] : diagnosis.opencl[i].transports)
+      text +=
+          line(to_string(kind), cost ? fmt::format("works, and adds {} to a frame of {}", format_time(*cost),
+                                                   format_size(frame_source))
+                                     : fmt::format("unavailable: {}", cause_of(problem, device.info.name)));
+  }
+  return text + fmt::format("CPU: {} ({})\n{}", diagnosis.cpu.info.name, diagnosis.cpu.info.driver,
+                            device_text(diagnosis.cpu));
+}
+
+std::string to_json(const Diagnosis& diagnosis) {
+  const Diagnosis::Renderer& used = diagnosis.gl.front();
+  Json root{{"version", 1},
+            {"gl", used.device.limits ? renderer_json(used) : Json()},
+            {"gl_problem", problem_json(used.device.problem)},
+            {"gl_others", Json::array()},
+            {"cl", Json::array()},
+            {"cl_problem", problem_json(diagnosis.opencl_problem)},
+            {"cl_platform_problems", diagnosis.platform_problems},
+            {"cpu", whole_device_json(diagnosis.cpu)}};
+  for (const Diagnosis::Renderer& renderer : std::span(diagnosis.gl).subspan(1))
+    root["gl_others"].push_back(renderer_json(renderer));
+  for (const Diagnosis::OpenClDevice& opencl : diagnosis.opencl) {
+    Json& entry = root["cl"].emplace_back(whole_device_json(opencl.device));
+    entry["platform"] = opencl.platform;
+    for (const auto& [kind, problem, cost] : opencl.transports)
+      entry["transports"][std::string(to_string(kind))] = {
+          {"works", problem.empty()},
+          {"reason", problem_json(cause_of(problem, opencl.device.info.name))},
+          {"frame_cost_us", number_json(cost)}};
+  }
+  return file_text(root);
+}
+
+}  // namespace mipfold::lab

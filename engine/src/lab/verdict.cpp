@@ -1,0 +1,203 @@
+// From timings to words. Nothing here touches a device.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "lab/experiment.hpp"
+
+namespace mipfold::lab {
+namespace {
+
+std::string finding_of(const Trial& suspect, const Trial& remedy, const Effect& effect, Verdict verdict) {
+  const std::string times = fmt::format("({}: {}; {}: {}).", suspect.label, format_time(suspect.time()),
+                                        remedy.label, format_time(remedy.time()));
+  if (verdict == Verdict::no_effect)
+    return fmt::format("The difference is under {:.0f}% {}", (least_effect - 1) * 100, times);
+  if (verdict == Verdict::unclear)
+    return fmt::format("With noise of ±{:.0f}%, a ratio of {} decides nothing {}", effect.noise * 100,
+                       format_factor(effect.ratio), times);
+  return effect.ratio > 1
+             ? fmt::format("It makes a difference of {} {}", format_factor(effect.ratio), times)
+             : fmt::format("It is the other way round, by {} {}", format_factor(1 / effect.ratio), times);
+}
+
+std::string passes_text(const Result& result) {
+  return fmt::format("{} ({} {})", result.label(), result.passes, result.passes == 1 ? "pass" : "passes");
+}
+
+std::string winner_sentence(const Result& chain, const Result& box, const std::string& device) {
+  for (const Result* result : {&chain, &box})
+    if (!result->device_us)
+      return fmt::format("On {}, {} is {}: {}.", device, result->label(), to_string(result->status),
+                         result->reason);
+  const Timing chain_us = chain.device_us.value_or(Timing{});
+  const Timing box_us = box.device_us.value_or(Timing{});
+  if (is_tie(chain_us, box_us))
+    return fmt::format("On {}, {} and {} tie within their noise, at {} and {}.", device, passes_text(chain),
+                       passes_text(box), format_time(chain_us.median), format_time(box_us.median));
+  const auto [fast, slow] = std::minmax(chain_us.median, box_us.median);
+  const bool chain_wins = fast == chain_us.median;
+  std::string text = fmt::format("On {}, {} is {} as fast as {}: {} against {}.", device,
+                                 passes_text(chain_wins ? chain : box), format_factor(slow / fast),
+                                 passes_text(chain_wins ? box : chain), format_time(fast), format_time(slow));
+  if (!chain_wins && chain.pass_us.size() > 1) {
+    double later = 0;
+    for (const PassTime& pass : std::span(chain.pass_us).subspan(1)) later += pass.us.median;
+    text += fmt::format(" The chain's first pass reads the same texels in {}, and the later ones add {}.",
+                        format_time(chain.pass_us.front().us.median), format_time(later));
+  }
+  return text;
+}
+
+std::string causes_sentence(std::span<const Experiment> experiments) {
+  std::vector<const Experiment*> causes;
+  std::vector<std::string> cleared;
+  std::vector<std::string> unclear;
+  for (const Experiment& experiment : experiments) {
+    if (experiment.cause.empty() || experiment.verdict == Verdict::unsupported) continue;
+    if (experiment.holds())
+      causes.push_back(&experiment);
+    else
+      (experiment.verdict == Verdict::unclear ? unclear : cleared).emplace_back(experiment.cause);
+  }
+  const auto ratio_of = [](const Experiment* experiment) {
+    return experiment->effect.value_or(Effect{}).ratio;
+  };
+  std::ranges::stable_sort(causes, std::greater(), ratio_of);
+  std::vector<std::string> named;
+  named.reserve(causes.size());
+  for (const Experiment* cause : causes)
+    named.push_back(fmt::format("{} ({})", cause->cause, format_factor(ratio_of(cause))));
+
+  std::string text = named.empty() ? "No experiment found anything that slows the box down."
+                                   : fmt::format("The box loses {}time to {}",
+                                                 named.size() > 1 ? "most " : "", named.front());
+  if (named.size() > 1)
+    text += fmt::format(", then to {}; these overlap, so they do not multiply",
+                        listing(std::span(named).subspan(1)));
+  if (!named.empty()) text += '.';
+  if (!cleared.empty()) text += fmt::format(" Not to blame: {}.", listing(cleared));
+  if (!unclear.empty()) text += fmt::format(" Lost in the noise: {}.", listing(unclear));
+  return text;
+}
+
+// A program pays for the frame, hand-over and copies included.
+std::string advice_sentence(std::span<const Result> results) {
+  const auto cost_of = [](const Result& result) {
+    const auto time = result.frame_us ? result.frame_us : result.device_us;
+    return time && result.distance && result.distance->is_exact() ? time->median
+                                                                  : std::numeric_limits<double>::infinity();
+  };
+  const Result& best = *std::ranges::min_element(results, {}, cost_of);
+  if (std::isinf(cost_of(best))) return "No exact strategy could run.";
+  std::string text = fmt::format(
+      "Use {}: it is exact, and takes {}, which is {} the time to only read the source and write the result.",
+      best.label(), format_time(best.device_us.value_or(Timing{}).median),
+      format_factor(best.floor_ratio().value_or(0)));
+  const Result& chain = results.front();
+  if (&best != &chain && best.frame_us && chain.frame_us)
+    text += fmt::format(" A frame with it takes {}, against {} with the chain.",
+                        format_time(best.frame_us->median), format_time(chain.frame_us->median));
+  return text;
+}
+
+}  // namespace
+
+double Trial::time() const {
+  return result.device_us ? result.device_us->median : std::numeric_limits<double>::infinity();
+}
+
+Effect Effect::between(const Timing& suspect, const Timing& remedy) {
+  // The usual 95% interval of a median.
+  const auto doubt_of = [](const Timing& timing) {
+    return 1.58 * timing.noise / std::sqrt(std::max(timing.samples, 1));
+  };
+  return {suspect.median / remedy.median, std::max(suspect.noise, remedy.noise),
+          std::hypot(doubt_of(suspect), doubt_of(remedy))};
+}
+
+std::string_view to_string(Verdict verdict) {
+  return std::array{"matters", "no-effect", "unclear", "unsupported"}.at(static_cast<std::size_t>(verdict));
+}
+
+Verdict verdict_of(const Effect& effect) {
+  const double size = std::max(effect.ratio, 1 / effect.ratio);
+  if (size / (1 + effect.doubt) > least_effect && size > 1 + effect.noise) return Verdict::matters;
+  return size * (1 + effect.doubt) < least_effect ? Verdict::no_effect : Verdict::unclear;
+}
+
+const Trial* Experiment::fastest(Trial::Role role) const {
+  const Trial* best = nullptr;
+  for (const Trial& trial : trials)
+    if (trial.role == role && trial.result.device_us && (best == nullptr || trial.time() < best->time()))
+      best = &trial;
+  return best;
+}
+
+void Experiment::conclude() {
+  const Trial* suspect = fastest(Trial::Role::suspect);
+  const Trial* remedy = fastest(Trial::Role::remedy);
+  if (suspect != nullptr && remedy != nullptr) {
+    effect = Effect::between(suspect->result.device_us.value_or(Timing{}),
+                             remedy->result.device_us.value_or(Timing{}));
+    verdict = verdict_of(*effect);
+    findings.insert(findings.begin(), finding_of(*suspect, *remedy, *effect, verdict));
+    return;
+  }
+  const auto missing =
+      std::ranges::find_if(trials, [](const Trial& trial) { return !trial.result.device_us; });
+  findings.insert(findings.begin(),
+                  missing == trials.end()
+                      ? "The block is too small for this experiment."
+                      : fmt::format("{} is {}: {}.", missing->result.label(),
+                                    to_string(missing->result.status), missing->result.reason));
+}
+
+Chart bars_of(std::string title, std::span<const Trial> trials) {
+  Chart chart{.title = std::move(title), .y = {"device time", Chart::Unit::microseconds}};
+  for (const Trial& trial : trials) {
+    const Result& result = trial.result;
+    if (!result.device_us && !result.estimate_us) continue;
+    const Timing time = result.device_us.value_or(Timing{result.estimate_us.value_or(0)});
+    constexpr std::array colours{1, 0, 9};  // Orange, blue and grey.
+    chart.points.push_back({.label = trial.label,
+                            .y = time.median,
+                            .noise = time.noise,
+                            .series = colours.at(static_cast<std::size_t>(trial.role)),
+                            .is_marked = trial.role != Trial::Role::context,
+                            .note = result.device_us ? "" : "predicted"});
+  }
+  return chart;
+}
+
+Chart lines_of(std::string title, std::span<const Trial> trials) {
+  Chart chart{Chart::Kind::lines,
+              std::move(title),
+              {"side of the source"},
+              {"device time", Chart::Unit::microseconds}};
+  for (const Trial& trial : trials) {
+    if (const auto& time = trial.result.device_us)
+      chart.points.push_back({trial.label, static_cast<double>(trial.task.size.width), time->median,
+                              time->noise, chart.series_named(trial.label)});
+  }
+  return chart;
+}
+
+bool Study::has_failure() const {
+  const auto failed = [](const Result& result) { return result.status == Result::Status::failed; };
+  return std::ranges::any_of(question.results, failed) ||
+         std::ranges::any_of(experiments, [&](const Experiment& experiment) {
+           return std::ranges::any_of(experiment.trials, failed, &Trial::result);
+         });
+}
+
+std::vector<std::string> answer_of(const Study& study) {
+  const auto& results = study.question.results;
+  const auto device = study.devices.find(api_of(study.form));
+  return {winner_sentence(results.at(0), results.at(1),
+                          device != study.devices.end() ? device->second.name : "this device"),
+          causes_sentence(study.experiments), advice_sentence(results)};
+}
+
+}  // namespace mipfold::lab

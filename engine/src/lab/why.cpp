@@ -1,0 +1,149 @@
+#include "lab/why.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/fail.hpp"
+#include "lab/rig.hpp"
+
+namespace mipfold::lab {
+namespace {
+
+struct Topic {
+  std::string_view name;
+  std::string_view claim;
+  std::string_view cause;
+  void (*test)(const Rig&, Experiment&);
+};
+
+constexpr std::array topics{
+    Topic{"order", "Textures are stored in tiles, so reading by rows is slow", "reading by rows", test_order},
+    Topic{"cache", "Big blocks push each other out of the texture cache", "cache misses", test_cache},
+    Topic{"neighbours", "Threads that run together read far-apart texels",
+          "neighbouring threads reading far apart", test_neighbours},
+    Topic{"dependency", "Each add waits for the one before", "adds that wait for each other",
+          test_dependency},
+    Topic{"parallelism", "One thread a target texel is too few", "having too few threads", test_parallelism},
+    Topic{"unroll", "The loop itself costs", "its rolled loop", test_unroll},
+    Topic{"bilinear", "The texture unit averages four texels for free", "", test_bilinear},
+    Topic{"radix", "Between pass overhead and block size lies a best block", "", test_radix},
+    Topic{"precision", "Repeating rounds again and again", "", test_precision},
+    Topic{"phases", "OpenCL looks slow, or fast, by what is timed", "", test_phases}};
+
+Choice in_form(Form form, std::string_view rest) {
+  return Choice::parse(
+      fmt::format("{}.{}", std::array{"frag", "compute", "cl"}.at(static_cast<std::size_t>(form)), rest));
+}
+
+// The power of two that is nearest below the task's ratio, and leaves at least 8×8 threads.
+int block_for(const Task& task) {
+  const Footprint& level = task.levels.front();
+  const int ratio = task.is_chain() ? 32 : std::min(level.x.step / level.x.unit, level.y.step / level.y.unit);
+  const int block = std::min({ratio, 64, task.size.width / 8, task.size.height / 8});
+  if (block < 2)
+    fail(ErrorCode::bad_request,
+         "the experiments need at least 16x16 texels and blocks of 2x2, and this is {}", describe(task));
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(block)));
+}
+
+Run ask(const std::string& image, Source& source, const Task& task, CacheFlush& flush, Form form,
+        const MeasureOptions& options) {
+  Comparison comparison(source, task, flush, options);
+  for (const Choice& choice : {in_form(form, "chain"), in_form(form, "box"), Choice::parse("compute.fused"),
+                               Choice::parse("cl.fused"), Choice::parse("cpu.simd")})
+    comparison.add(choice);
+  comparison.measure();
+  comparison.measure_passes();
+  return {image, task, options.cache, comparison.results(), crops_of(comparison)};
+}
+
+}  // namespace
+
+Choice Rig::choice(std::string_view rest) const { return in_form(form, rest); }
+
+Plan Rig::plan(const Choice& choice) const {
+  return make_plan(choice, task, source.devices().limits(choice.strategy().api, task.format));
+}
+
+Task Rig::task_at(Size size) const {
+  return {size, task.format, By{block}, task.filter, footprints(size, By{block})};
+}
+
+std::vector<int> Rig::sweep_sides() const {
+  std::vector<int> sides;
+  for (int side = 64; side <= largest_side; side *= pace == Pace::quick ? 4 : 2) sides.push_back(side);
+  return sides;
+}
+
+Trials::Trials(const Rig& rig, Source& source, const MeasureOptions& options)
+    : comparison_(source, rig.task_at(source.image().size()), rig.flush, options) {}
+
+void Trials::add(std::string label, Trial::Role role, const Choice& choice) {
+  comparison_.add(choice);
+  names_.emplace_back(std::move(label), role);
+}
+
+void Trials::add(std::string label, Trial::Role role, const Choice& choice,
+                 const std::function<Comparison::Special()>& make) {
+  comparison_.add(choice, make);
+  names_.emplace_back(std::move(label), role);
+}
+
+std::span<const Trial> Trials::measure_into(Experiment& experiment) {
+  comparison_.measure();
+  const std::vector<Result> results = comparison_.results();
+  for (std::size_t i = 0; i < results.size(); ++i)
+    experiment.trials.push_back({names_[i].first, names_[i].second, comparison_.task(), results[i]});
+  return std::span(experiment.trials).last(results.size());
+}
+
+Study why(const std::string& image, Source& source, const Task& task, CacheFlush& flush,
+          const WhyOptions& options) {
+  if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+  const int block = block_for(task);
+  Devices& devices = source.devices();
+  const Form form = options.form.value_or(devices.has_gl() ? Form::fragment : Form::opencl);
+  const bool is_gpu = devices.info(api_of(form)).processor == Processor::gpu;
+  const bool is_quick = options.pace == Pace::quick;
+
+  std::string_view stage = "the strategies";
+  int done = 0;
+  MeasureOptions measure{.samples = is_quick ? 15U : 51U,
+                         .share_seconds = is_quick ? 0.12 : 0.6,
+                         .tick = [&] { options.progress(stage, done, topics.size() + 1); }};
+  Study study{form, ask(image, source, task, flush, form, measure)};
+
+  const int largest = is_gpu ? 4096 : is_quick ? 1024 : 2048;
+  const auto usable = [&](int side) { return std::min(side, largest) / (8 * block) * (8 * block); };
+  Source corner(devices, crop(source.image().view(), {usable(task.size.width), usable(task.size.height)}));
+  measure.extent = MeasureOptions::Extent::device_time;
+  Rig rig{form, options.pace, block, largest, corner, task, flush, measure};
+  rig.task.filter.coverage.reset();
+  rig.task = rig.task_at(corner.image().size());
+  study.setting = fmt::format(
+      "The experiments ran as {} on {} texels of the image, in blocks of {}. Each changes one thing; its "
+      "ratio is "
+      "with over without.",
+      std::array{"fragment shaders", "compute shaders", "OpenCL kernels"}.at(static_cast<std::size_t>(form)),
+      format_size(rig.task.size), format_size({block, block}));
+
+  for (const Topic& topic : topics) {
+    stage = topic.name;
+    ++done;
+    Experiment& experiment = study.experiments.emplace_back(Experiment{topic.name, topic.claim, topic.cause});
+    try {
+      measure.tick();
+      topic.test(rig, experiment);
+    } catch (const Error& error) {
+      experiment.findings.push_back(fmt::format("It could not run: {}.", error.what()));
+    }
+    for (const Trial& trial : experiment.trials)
+      if (trial.result.status == Result::Status::failed)
+        experiment.findings.push_back(
+            fmt::format("{} failed, and is left out: {}.", trial.label, trial.result.reason));
+  }
+  study.devices = devices_of(devices, {&study.question, 1});
+  return study;
+}
+
+}  // namespace mipfold::lab

@@ -1,0 +1,284 @@
+#include "report/chart.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "report/wording.hpp"
+
+namespace mipfold {
+namespace {
+
+using Place = Drawing::Place;
+using enum Drawing::Shape::Kind;
+
+std::string value_text(double value, Chart::Unit unit) {
+  return unit == Chart::Unit::microseconds ? format_time(value) : fmt::format("{:.3g}", value);
+}
+
+std::string tick_text(double value, Chart::Unit unit) {
+  if (unit == Chart::Unit::number || value == 0) return fmt::format("{:g}", value);
+  const int thousands = value < 999.9 ? 0 : value < 999900 ? 1 : 2;
+  return fmt::format("{:g} {}", value / std::pow(1000, thousands), std::array{"µs", "ms", "s"}.at(thousands));
+}
+
+// From zero, unless the values span so much that the small ones would vanish.
+class Scale {
+ public:
+  explicit Scale(std::vector<double> values) {
+    std::erase_if(values, [](double value) { return !std::isfinite(value) || value <= 0; });
+    if (values.empty()) values = {1};
+    const auto [least, most] = std::ranges::minmax(values);
+    is_log_ = most > 25 * least;
+    low_ = is_log_ ? least / 1.6 : 0;
+    high_ = most * (is_log_ ? 1.4 : 1.05);
+  }
+
+  [[nodiscard]] bool is_log() const { return is_log_; }
+  /// From 0 to 1.
+  [[nodiscard]] double share(double value) const {
+    value = std::clamp(value, low_, high_);
+    return is_log_ ? std::log(value / low_) / std::log(high_ / low_) : value / high_;
+  }
+  [[nodiscard]] std::vector<double> ticks(double most) const {
+    std::vector<double> all;
+    if (is_log_) {
+      const double room = std::max(most, 2.0) / std::log10(high_ / low_);  // In ticks a decade.
+      const int step = static_cast<int>(std::ceil(1 / room));
+      for (int power = static_cast<int>(std::floor(std::log10(low_))); std::pow(10, power) <= high_;
+           power += step) {
+        for (const double lead : {1, 3}) {
+          const double tick = lead * std::pow(10, power);
+          if (tick >= low_ && tick <= high_ && (lead == 1 || room >= 2)) all.push_back(tick);
+        }
+      }
+      return all;
+    }
+    const double rough = high_ / std::max(most, 2.0);
+    const double decade = std::pow(10, std::floor(std::log10(rough)));
+    const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
+    for (int i = 0; i * step <= high_; ++i) all.push_back(i * step);
+    return all;
+  }
+
+ private:
+  bool is_log_ = false;
+  double low_ = 0;
+  double high_ = 1;
+};
+
+class Layout {
+ public:
+  Layout(const Chart& chart, double width, double height, double em)
+      : chart_(chart), em_(em), drawing_{width, height, em}, y_scale_(y_values()) {}
+
+  Drawing finish() && {
+    add_heading();
+    if (chart_.kind == Chart::Kind::bars)
+      add_bars();
+    else
+      add_plot();
+    return std::move(drawing_);
+  }
+
+ private:
+  // No font is at hand, so this is the mean width of a wide one's letters.
+  [[nodiscard]] double width_of(std::string_view words) const {
+    return 0.56 * em_ *
+           static_cast<double>(std::ranges::count_if(words, [](char c) { return (c & 0xc0) != 0x80; }));
+  }
+  void add(Drawing::Shape::Kind kind, int ink, Place from, Place to = {}) {
+    drawing_.shapes.push_back({kind, ink, from, to});
+  }
+  void write(std::string words, Place at, int ink, double anchor = 0) {
+    drawing_.shapes.push_back({text, ink, at, {}, std::move(words), anchor});
+  }
+  static std::string axis_text(const Chart::Axis& axis, const Scale& scale) {
+    return axis.label + (scale.is_log() ? ", logarithmic" : "");
+  }
+
+  [[nodiscard]] std::vector<double> y_values() const {
+    std::vector<double> values;
+    for (const Chart::Point& point : chart_.points)
+      values.insert(values.end(), {point.y, point.y * (1 + point.noise / 2)});
+    for (const Chart::Level& level : chart_.levels) values.push_back(level.y);
+    return values;
+  }
+
+  void add_heading() {
+    top_ = 0.8 * em_;
+    write(chart_.title, {0, top_}, Drawing::plain);
+    double x = drawing_.width;
+    for (int series = 0; series < std::ssize(chart_.series) && chart_.series.size() > 1; ++series) {
+      const double width = width_of(chart_.series[series]) + 2.2 * em_;
+      if (x + width > drawing_.width) {
+        x = 0;
+        top_ += 1.5 * em_;
+      }
+      add(dot, series, {x + 0.4 * em_, top_});
+      write(chart_.series[series], {x + 1.1 * em_, top_}, Drawing::muted);
+      x += width;
+    }
+    top_ += 1.2 * em_;
+  }
+
+  void add_bars() {
+    const auto caption = [&](const Chart::Point& point) {
+      return value_text(point.y, chart_.y.unit) + (point.note.empty() ? "" : ", " + point.note);
+    };
+    double left = 0;
+    double margin = 0;
+    for (const Chart::Point& point : chart_.points) {
+      left = std::max(left, width_of(point.label) + 0.6 * em_);
+      margin = std::max(margin, width_of(caption(point)) + 0.8 * em_);
+    }
+    const double right = std::max(left + 2 * em_, drawing_.width - margin);
+    const auto x_of = [&](double value) { return std::lerp(left, right, y_scale_.share(value)); };
+    const double row = 1.5 * em_;
+    const double bottom = top_ + row * static_cast<double>(chart_.points.size());
+    for (const double tick : y_scale_.ticks((right - left) / (5 * em_))) {
+      add(line, Drawing::grid, {x_of(tick), top_}, {x_of(tick), bottom});
+      write(tick_text(tick, chart_.y.unit), {x_of(tick), bottom + 0.8 * em_}, Drawing::muted, 0.5);
+    }
+    for (const Chart::Point& point : chart_.points) {
+      const double y = top_ + row * (static_cast<double>(drawing_.points.size()) + 0.5);
+      // A length means nothing on a logarithmic scale, so there the bar is only a stem.
+      const double half = (y_scale_.is_log() ? 0.08 : 0.45) * em_;
+      write(point.label, {left - 0.6 * em_, y}, Drawing::plain, 1);
+      add(box, point.series, {left, y - half}, {x_of(point.y), y + half});
+      if (y_scale_.is_log()) add(dot, point.series, {x_of(point.y), y});
+      if (point.noise > 0)
+        add_noise({x_of(point.y * (1 - point.noise / 2)), y}, {x_of(point.y * (1 + point.noise / 2)), y});
+      write(caption(point), {right + 0.8 * em_, y}, point.is_marked ? Drawing::plain : Drawing::muted);
+      drawing_.points.push_back({x_of(point.y), y});
+    }
+    double y = bottom + 2.1 * em_;
+    write(axis_text(chart_.y, y_scale_), {drawing_.width, y}, Drawing::muted, 1);
+    // Labels step downwards from the right, so that none lies across another's line.
+    auto levels = chart_.levels;
+    std::ranges::sort(levels, std::greater(), &Chart::Level::y);
+    for (const Chart::Level& level : levels) {
+      y += 1.2 * em_;
+      add(line, Drawing::muted, {x_of(level.y), top_}, {x_of(level.y), bottom});
+      add(line, Drawing::muted, {x_of(level.y), bottom + 1.5 * em_}, {x_of(level.y), y + 0.4 * em_});
+      write(fmt::format("{} {}", level.label, value_text(level.y, chart_.y.unit)),
+            {x_of(level.y) + 0.3 * em_, y}, Drawing::muted);
+    }
+    drawing_.height = y + 0.9 * em_;
+  }
+
+  void add_noise(Place from, Place to) {
+    const Place cap = chart_.kind == Chart::Kind::bars ? Place{0, 0.25 * em_} : Place{0.25 * em_, 0};
+    add(line, Drawing::plain, from, to);
+    for (const Place end : {from, to})
+      add(line, Drawing::plain, {end.x - cap.x, end.y - cap.y}, {end.x + cap.x, end.y + cap.y});
+  }
+
+  // Lines have a place for each x that occurs, evenly spaced, which suits sweeps that double.
+  void add_plot() {
+    const bool is_scatter = chart_.kind == Chart::Kind::scatter;
+    std::set<double> xs;
+    double longest = 0;
+    for (const Chart::Point& point : chart_.points) {
+      xs.insert(point.x);
+      longest = std::max(longest, is_scatter ? width_of(point.label) : 0);
+    }
+    const Scale x_scale({xs.begin(), xs.end()});
+    write(axis_text(chart_.y, y_scale_), {0, top_ + 0.3 * em_}, Drawing::muted);
+    top_ += 1.6 * em_;
+    const double left = 4.4 * em_;
+    const double right = std::max(left + 2 * em_, drawing_.width - longest - em_);
+    const double bottom = std::max(top_ + em_, drawing_.height - 3 * em_);
+    const auto y_of = [&](double value) { return std::lerp(bottom, top_, y_scale_.share(value)); };
+    const auto x_of = [&](double value) {
+      const auto place = static_cast<double>(std::distance(xs.begin(), xs.find(value)));
+      return std::lerp(left, right,
+                       is_scatter ? x_scale.share(value) : (place + 0.5) / static_cast<double>(xs.size()));
+    };
+
+    add(line, Drawing::muted, {left, bottom}, {drawing_.width, bottom});
+    for (const double tick : y_scale_.ticks((bottom - top_) / (2.5 * em_))) {
+      add(line, Drawing::grid, {left, y_of(tick)}, {drawing_.width, y_of(tick)});
+      write(tick_text(tick, chart_.y.unit), {left - 0.4 * em_, y_of(tick)}, Drawing::muted, 1);
+    }
+    for (const double tick :
+         is_scatter ? x_scale.ticks((right - left) / (4 * em_)) : std::vector(xs.begin(), xs.end())) {
+      add(line, Drawing::muted, {x_of(tick), bottom}, {x_of(tick), bottom + 0.25 * em_});
+      write(tick_text(tick, chart_.x.unit), {x_of(tick), bottom + 0.9 * em_}, Drawing::muted, 0.5);
+    }
+    write(is_scatter ? axis_text(chart_.x, x_scale) : chart_.x.label, {drawing_.width, bottom + 2.2 * em_},
+          Drawing::muted, 1);
+    for (const Chart::Level& level : chart_.levels) {
+      add(line, Drawing::muted, {left, y_of(level.y)}, {drawing_.width, y_of(level.y)});
+      write(level.label, {drawing_.width, y_of(level.y) - 0.7 * em_}, Drawing::muted, 1);
+    }
+
+    std::map<int, Place> ends;
+    for (const Chart::Point& point : chart_.points) {
+      const Place at = drawing_.points.emplace_back(Place{x_of(point.x), y_of(point.y)});
+      if (!is_scatter && ends.contains(point.series)) add(line, point.series, ends[point.series], at);
+      ends[point.series] = at;
+      add(dot, point.series, at);
+      if (point.noise > 0)
+        add_noise({at.x, y_of(point.y * (1 - point.noise / 2))},
+                  {at.x, y_of(point.y * (1 + point.noise / 2))});
+      if (point.is_marked) add(ring, Drawing::plain, at);
+    }
+    if (is_scatter) add_labels(bottom);
+  }
+
+  // Each takes the nearest free place to the right of its point.
+  void add_labels(double bottom) {
+    struct Taken {
+      Place at;
+      double width;
+    };
+    std::vector<Taken> taken;
+    for (const Place at : drawing_.points) taken.push_back({{at.x - 0.3 * em_, at.y}, 0.6 * em_});
+    for (std::size_t i = 0; i < chart_.points.size(); ++i) {
+      const Place point = drawing_.points[i];
+      Taken label{{point.x + em_, point.y}, width_of(chart_.points[i].label)};
+      const auto is_free = [&] {
+        return label.at.y > top_ && label.at.y < bottom - 0.5 * em_ &&
+               std::ranges::none_of(taken, [&](const Taken& other) {
+                 return std::abs(other.at.y - label.at.y) < 1.05 * em_ &&
+                        other.at.x < label.at.x + label.width && label.at.x < other.at.x + other.width;
+               });
+      };
+      for (int attempt = 1; attempt < 200 && !is_free(); ++attempt)
+        label.at = {point.x + 1.6 * em_, point.y + 0.125 * em_ * (attempt % 2 == 0 ? attempt : -attempt)};
+      if (label.at.y != point.y) add(line, Drawing::muted, point, {label.at.x - 0.2 * em_, label.at.y});
+      write(chart_.points[i].label, label.at, chart_.points[i].is_marked ? Drawing::plain : Drawing::muted);
+      taken.push_back(label);
+    }
+  }
+
+  const Chart& chart_;
+  double em_;
+  Drawing drawing_;
+  Scale y_scale_;
+  double top_ = 0;
+};
+
+}  // namespace
+
+int Chart::series_named(const std::string& name) {
+  if (std::ranges::count(series, name) == 0) series.push_back(name);
+  return static_cast<int>(std::ranges::find(series, name) - series.begin());
+}
+
+Drawing lay_out(const Chart& chart, double width, double height, double em) {
+  return Layout(chart, width, height, em).finish();
+}
+
+unsigned series_colour(int series) {
+  constexpr std::array colours{0x3b8fe0U, 0xee8a2bU, 0x27a884U, 0xc873b4U, 0x9a9a30U, 0xd8524aU, 0x58c2dcU,
+                               0x8d74d8U, 0x8c6b4aU, 0x7d8794U, 0x7fbf3fU, 0xe8b9a0U, 0x2b5c9eU, 0xd9b81cU};
+  return colours.at(series % colours.size());
+}
+
+}  // namespace mipfold

@@ -1,0 +1,133 @@
+#include "report/json.hpp"
+
+#include <fmt/format.h>
+
+namespace mipfold {
+namespace {
+
+const char* key_of(Api api) { return std::array{"gl", "cl", "cpu"}.at(static_cast<std::size_t>(api)); }
+
+Json passes_json(const Result& result) {
+  Json passes = Json::array();
+  for (const PassTime& pass : result.pass_us) {
+    passes.push_back(timing_json(pass.us));
+    passes.back()["pass"] = pass.what;
+  }
+  return passes;
+}
+
+std::string csv_cell(const Json& value) {
+  // An infinite error is written as null too.
+  if (!value.is_string()) return value.dump() == "null" ? "" : value.dump();
+  const std::string text = value;
+  // A spreadsheet would run a cell that starts like a formula.
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+// A JSON result with its timings spread over columns.
+Json csv_row(const Run& run, const Result& result, const DeviceList& devices) {
+  Json row{{"version", results_version}};
+  const Json fields = result_json(run.image, run.task, run.cache, result);
+  for (const auto& [key, value] : fields.items()) {
+    if (key == "pass_us") {
+      std::vector<std::string> medians;
+      for (const Json& pass : value) medians.push_back(pass["median"].dump());
+      row[key] = fmt::format("{}", fmt::join(medians, " "));
+    } else if (key == "device_us" || key == "frame_us" || key == "floor_us") {
+      row[key] = value.is_null() ? value : value["median"];
+      for (const char* part : {"min", "noise"}) row[key + "_" + part] = value.is_null() ? value : value[part];
+    } else {
+      row[key] = value;
+    }
+  }
+  const auto device = devices.find(result.used.strategy().api);
+  row["device"] = device != devices.end() ? Json(device->second.name) : Json();
+  return row;
+}
+
+}  // namespace
+
+Json timing_json(const std::optional<Timing>& timing) {
+  if (!timing) return nullptr;
+  return {{"median", timing->median},
+          {"min", timing->min},
+          {"noise", timing->noise},
+          {"samples", timing->samples}};
+}
+
+Json device_json(const DeviceInfo& info) {
+  return {{"name", info.name}, {"driver", info.driver}, {"gpu", info.processor == Processor::gpu}};
+}
+
+Json devices_json(const DeviceList& devices) {
+  Json all = Json::object();
+  for (const auto& [api, info] : devices) all[key_of(api)] = device_json(info);
+  return all;
+}
+
+Json result_json(const std::string& image, const Task& task, MeasureOptions::Cache cache,
+                 const Result& result) {
+  const Size target = task.levels.front().target();
+  const auto ratio = result.floor_ratio();
+  return {{"image", image},
+          {"width", task.size.width},
+          {"height", task.size.height},
+          {"format", to_string(task.format)},
+          {"filter", to_string(task.filter)},
+          {"target_width", target.width},
+          {"target_height", target.height},
+          {"levels", task.levels.size()},
+          {"strategy", result.asked.name()},
+          {"used", result.used.name()},
+          {"api", key_of(result.used.strategy().api)},
+          {"status", to_string(result.status)},
+          {"reason", result.reason.empty() ? Json() : Json(result.reason)},
+          {"transport", result.transport ? Json(to_string(*result.transport)) : Json()},
+          {"max_error", result.distance ? Json(result.distance->error) : Json()},
+          {"exact", result.distance ? Json(result.distance->is_exact()) : Json()},
+          {"passes", result.passes},
+          {"scratch_bytes", result.scratch_bytes},
+          {"cache", to_string(cache)},
+          {"clock", result.clock == Result::Clock::host ? "host" : "device"},
+          {"floor_ratio", ratio ? Json(*ratio) : Json()},
+          {"floor_us", timing_json(result.floor_us)},
+          {"device_us", timing_json(result.device_us)},
+          {"frame_us", timing_json(result.frame_us)},
+          {"estimate_us", result.estimate_us ? Json(*result.estimate_us) : Json()},
+          {"pass_us", passes_json(result)}};
+}
+
+// A file's name need not be UTF-8.
+std::string file_text(const Json& root) {
+  return root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string json_text(std::span<const Run> runs, const DeviceList& devices) {
+  Json root{{"version", results_version}, {"devices", devices_json(devices)}, {"results", Json::array()}};
+  for (const Run& run : runs)
+    for (const Result& result : run.results)
+      root["results"].push_back(result_json(run.image, run.task, run.cache, result));
+  return file_text(root);
+}
+
+std::string csv_text(std::span<const Run> runs, const DeviceList& devices) {
+  std::string text;
+  for (const Run& run : runs) {
+    for (const Result& result : run.results) {
+      const Json row = csv_row(run, result, devices);
+      std::vector<std::string> names;
+      std::vector<std::string> cells;
+      for (const auto& [name, value] : row.items()) {
+        names.push_back(name);
+        cells.push_back(csv_cell(value));
+      }
+      if (text.empty()) text = fmt::format("{}\n", fmt::join(names, ","));
+      text += fmt::format("{}\n", fmt::join(cells, ","));
+    }
+  }
+  return text;
+}
+
+}  // namespace mipfold

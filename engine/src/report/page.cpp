@@ -1,0 +1,204 @@
+#include "report/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/write_png.hpp"
+
+namespace mipfold {
+namespace {
+
+constexpr std::string_view style = R"(
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2128; background: #fff; max-width: 780px; margin: 2.5em auto; padding: 0 1em; overflow-wrap: anywhere }
+h1 { font-size: 1.7em; line-height: 1.2 } h2 { font-size: 1.2em; margin: 2.2em 0 .5em; border-top: 1px solid #dde1e6; padding-top: 1em }
+.lead { background: #f1f6fc; border-left: 4px solid #3b8fe0; padding: .3em 1.1em; margin: 1.2em 0 } .lead p { margin: .6em 0 }
+.note, figcaption span { color: #59636e; font-size: .88em }
+.badge { font-size: .7em; padding: .15em .7em; margin-left: .6em; border-radius: 1em; background: #e8ebef; vertical-align: middle; white-space: nowrap }
+.matters { background: #ffd9ad }
+svg { display: block; width: 100%; height: auto; margin: 1.2em 0 }
+.table { overflow-x: auto } table { border-collapse: collapse; width: 100%; font-size: .88em; font-variant-numeric: tabular-nums; overflow-wrap: normal }
+th, td { padding: .3em .9em .3em 0; text-align: left; vertical-align: top; border-bottom: 1px solid #e8ebef } th { color: #59636e; font-weight: 500 }
+.crops { display: grid; grid-template-columns: repeat(auto-fill, minmax(240px, 1fr)); gap: 1em; margin: 1em 0 }
+figure { margin: 0; font-size: .88em } img { width: 49%; margin-right: 1%; image-rendering: pixelated; background: repeating-conic-gradient(#999 0 25%, #bbb 0 50%) 0 0 / 16px 16px }
+pre { background: #f4f5f7; padding: .7em 1em; white-space: pre-wrap; font-size: .85em }
+)";
+
+std::string escaped(std::string_view words) {
+  std::string text;
+  for (const char c : words)
+    text += c == '<' || c == '>' || c == '&' || c == '"' ? fmt::format("&#{};", int{c}) : std::string(1, c);
+  return text;
+}
+
+std::string svg_of(const Drawing::Shape& shape, double em) {
+  const auto& [kind, ink, from, to, words, anchor] = shape;
+  const unsigned rgb = ink >= 0                ? series_colour(ink)
+                       : ink == Drawing::plain ? 0x1c2128
+                       : ink == Drawing::muted ? 0x66707b
+                                               : 0xe3e6ea;
+  using enum Drawing::Shape::Kind;
+  if (kind == box)
+    return fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="#{:06x}"/>)",
+                       from.x, from.y, to.x - from.x, to.y - from.y, rgb);
+  if (kind == line)
+    return fmt::format(R"(<path d="M{:.1f} {:.1f} {:.1f} {:.1f}" stroke="#{:06x}" stroke-width="{}"/>)",
+                       from.x, from.y, to.x, to.y, rgb, ink >= 0 ? 2 : 1);
+  if (kind == text)
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" fill="#{:06x}" text-anchor="{}">{}</text>)", from.x,
+                       from.y + 0.35 * em, rgb,
+                       anchor == 0   ? "start"
+                       : anchor == 1 ? "end"
+                                     : "middle",
+                       escaped(words));
+  return fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" {}="#{:06x}"/>)", from.x, from.y,
+                     (kind == dot ? 0.33 : 0.62) * em, kind == dot ? "fill" : R"(fill="none" stroke)", rgb);
+}
+
+std::string image_tag(const Image& image, std::string_view what) {
+  const std::string png = io::encode_png(image.view());
+  const std::span bytes(reinterpret_cast<const unsigned char*>(png.data()), png.size());
+  return fmt::format(R"(<img alt="{}" src="data:image/png,%{:02X}">)", escaped(what), fmt::join(bytes, "%"));
+}
+
+std::string timing_cell(const std::optional<Timing>& timing, std::string_view mark = "") {
+  return timing ? fmt::format("{}{} ±{:.0f}%", format_time(timing->median), mark, timing->noise * 100) : "-";
+}
+
+Page::Row row_of(const Result& result, Format format) {
+  if (result.status != Result::Status::ok || !result.distance)
+    return {result.label(), fmt::format("{}: {}", to_string(result.status), result.reason)};
+  return {result.transport ? fmt::format("{} over {}", result.label(), to_string(*result.transport))
+                           : result.label(),
+          timing_cell(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
+          format_factor(result.floor_ratio().value_or(0)), timing_cell(result.frame_us),
+          format_error(result.distance->error, format) + (result.distance->is_exact() ? ", exact" : "")};
+}
+
+std::vector<std::string> answer_of(const Run& run) {
+  const std::vector<Result> ranked = run.ranked();
+  if (ranked.empty() || !ranked.front().device_us) return {"No strategy could run."};
+  std::vector<std::string> sentences;
+  const auto is_exact = [](const Result& result) {
+    return result.device_us && result.distance && result.distance->is_exact();
+  };
+  if (const auto best = std::ranges::find_if(ranked, is_exact); best != ranked.end())
+    sentences.push_back(
+        fmt::format("The least device time for the exact result is {}'s: {}, which is {} the floor.",
+                    best->label(), format_time(best->device_us.value_or(Timing{}).median),
+                    format_factor(best->floor_ratio().value_or(0))));
+  else
+    sentences.emplace_back("None of these strategies gave the exact result.");
+  if (ranked.size() > 1 && ranked[1].device_us) sentences.push_back(which_is_faster(ranked[0], ranked[1]));
+  return sentences;
+}
+
+}  // namespace
+
+Page::Page(const std::string& title)
+    : text_(fmt::format(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{0}</title><style>{1}</style></head><body>
+<h1>{0}</h1>
+)",
+                        escaped(title), style)) {}
+
+void Page::heading(std::string_view words, std::string_view badge) {
+  text_ +=
+      fmt::format("<h2>{}{}</h2>\n", escaped(words),
+                  badge.empty() ? "" : fmt::format(R"( <span class="badge {0}">{0}</span>)", escaped(badge)));
+}
+
+void Page::lead(std::span<const std::string> sentences) {
+  text_ += R"(<div class="lead">)";
+  for (const std::string& sentence : sentences) paragraph(sentence);
+  text_ += "</div>\n";
+}
+
+void Page::paragraph(std::string_view words) { text_ += fmt::format("<p>{}</p>\n", escaped(words)); }
+void Page::note(std::string_view words) {
+  text_ += fmt::format("<p class=\"note\">{}</p>\n", escaped(words));
+}
+
+void Page::chart(const Chart& chart) {
+  if (chart.points.empty()) return;
+  const double rows = chart.kind == Chart::Kind::scatter ? static_cast<double>(chart.points.size()) : 0;
+  const Drawing drawing = lay_out(chart, 760, std::max(300.0, 120 + 24 * rows), 14);
+  // With its namespace and a background, so that it also stands as a file of its own.
+  text_ += fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="-8 -4 {:.0f} {:.0f}" role="img" font-size="{}" font-family="system-ui, sans-serif" style="background: #fff"><title>{}</title>)",
+      drawing.width + 16, drawing.height + 8, drawing.em, escaped(chart.title));
+  for (const Drawing::Shape& shape : drawing.shapes) text_ += svg_of(shape, drawing.em);
+  text_ += "</svg>\n";
+}
+
+void Page::table(std::span<const Row> rows) {
+  text_ += R"(<div class="table"><table>)";
+  for (const Row& row : rows) {
+    text_ += "<tr>";
+    for (const std::string& cell : row) {
+      const std::size_t span = &cell == &row.back() ? rows.front().size() - row.size() + 1 : 1;
+      text_ += fmt::format("<{0}{1}>{2}</{0}>", &row == rows.data() ? "th" : "td",
+                           span > 1 ? fmt::format(R"( colspan="{}")", span) : "", escaped(cell));
+    }
+    text_ += "</tr>\n";
+  }
+  text_ += "</table></div>\n";
+}
+
+void Page::crops(std::span<const Crop> crops, Format format) {
+  if (crops.empty()) return;
+  text_ += R"(<div class="crops">)";
+  for (const Crop& crop : crops)
+    text_ += fmt::format("<figure>{}{}<figcaption>{} <span>{}</span></figcaption></figure>\n",
+                         image_tag(crop.picture, crop.label), image_tag(crop.error, "its error"),
+                         escaped(crop.label), escaped(crop.note));
+  text_ += "</div>\n";
+  note(
+      fmt::format("The middle {} texels of each result, and their error: black for none, purple for the most "
+                  "that an exact {} result may have, and white for {:g} times that.",
+                  format_size(crops.front().picture.size()), to_string(format), crop_tolerances));
+}
+
+void Page::run(const Run& run, const DeviceList& devices) {
+  chart(ranking_chart(run));
+  chart(trade_off_chart(run));
+  std::vector<Row> rows{{"Strategy", "Device time", "Over the floor", "Frame time", "Worst error"}};
+  std::vector<Row> passes{{"Strategy", "Each pass, timed apart"}};
+  for (const Result& result : run.ranked()) {
+    rows.push_back(row_of(result, run.task.format));
+    std::vector<std::string> times;
+    times.reserve(result.pass_us.size());
+    for (const PassTime& pass : result.pass_us) times.push_back(format_time(pass.us.median));
+    if (times.size() > 1) passes.push_back({result.label(), fmt::format("{}", fmt::join(times, " + "))});
+  }
+  table(rows);
+  for (const std::string& words : notes_on(run, devices)) note(words);
+  if (passes.size() > 1) table(passes);
+  crops(run.crops, run.task.format);
+}
+
+std::string Page::finish(const DeviceList& devices, std::string_view command) && {
+  heading("How this was measured");
+  note(
+      "Every variant was checked against a double-precision answer before it was timed. Times are medians, "
+      "and the "
+      "whiskers span the noise, which is the interquartile range. Device time is the passes alone; frame "
+      "time adds "
+      "any hand-over or copies. The floor only reads the source and writes the result.");
+  return text_ + fmt::format("<pre>{}</pre>\n<pre>{}</pre>\n</body></html>\n", escaped(devices_text(devices)),
+                             escaped(command));
+}
+
+std::string html_text(std::span<const Run> runs, const DeviceList& devices, const std::string& command) {
+  Page page(fmt::format("Downsampling on {}", devices.empty() ? "no device" : devices.begin()->second.name));
+  for (const Chart& chart : sweep_charts(runs)) page.chart(chart);
+  for (const Run& run : runs) {
+    page.heading(run.title());
+    page.lead(answer_of(run));
+    page.run(run, devices);
+  }
+  return std::move(page).finish(devices, command);
+}
+
+}  // namespace mipfold

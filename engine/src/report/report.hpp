@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "measure/comparison.hpp"
+#include "report/chart.hpp"
+#include "report/wording.hpp"
+
+/// A benchmark's results, in each form that they are published in. docs/benchmark.md describes the files.
+namespace mipfold {
+
+/// The error at which a crop's map is brightest, in units of what an exact result may be off.
+inline constexpr double crop_tolerances = 4;
+
+/// The same part of a result and of its error, in 8-bit sRGB.
+struct Crop {
+  std::string label;
+  std::string note;
+  Image picture;
+  Image error;
+};
+
+/// The results on one image and target.
+struct Run {
+  std::string image;
+  Task task;
+  MeasureOptions::Cache cache;
+  std::vector<Result> results;
+  std::vector<Crop> crops{};
+
+  /// By device time, with those that have none last.
+  [[nodiscard]] std::vector<Result> ranked() const;
+  /// Such as "photo.jpg: 2048x2048 to 64x64, srgba8, cold cache".
+  [[nodiscard]] std::string title() const;
+};
+
+using DeviceList = std::map<Api, DeviceInfo>;
+
+/// The devices that the results ran on, and GL's if it holds the textures.
+[[nodiscard]] DeviceList devices_of(Devices& devices, std::span<const Run> runs);
+/// One for each strategy that ran.
+[[nodiscard]] std::vector<Crop> crops_of(const Comparison& comparison);
+
+enum class Detail { totals, passes };
+
+[[nodiscard]] std::string devices_text(const DeviceList& devices);
+/// What a reader needs to know beside the figures, a sentence each.
+[[nodiscard]] std::vector<std::string> notes_on(const Run& run, const DeviceList& devices);
+[[nodiscard]] std::string table_text(const Run& run, const DeviceList& devices,
+                                     Detail detail = Detail::totals);
+[[nodiscard]] std::string json_text(std::span<const Run> runs, const DeviceList& devices);
+[[nodiscard]] std::string csv_text(std::span<const Run> runs, const DeviceList& devices);
+[[nodiscard]] std::string html_text(std::span<const Run> runs, const DeviceList& devices,
+                                    const std::string& command);
+
+/// Whether no other result is both faster and more accurate. All exact results are equally accurate.
+[[nodiscard]] bool is_best_trade_off(const Result& result, std::span<const Result> all);
+/// Each result's device time, with the floors marked.
+[[nodiscard]] Chart ranking_chart(const Run& run);
+[[nodiscard]] Chart trade_off_chart(const Run& run);
+/// Device time over whichever of the source's size and the ratio the runs differ in; empty if in neither.
+[[nodiscard]] std::vector<Chart> sweep_charts(std::span<const Run> runs);
+
+}  // namespace mipfold

@@ -1,0 +1,153 @@
+// The charts and pictures of a benchmark's results.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/heat.hpp"
+#include "report/report.hpp"
+
+namespace mipfold {
+namespace {
+
+constexpr int crop_side = 64;
+
+// In the order of Api, so that an API has one colour in every chart.
+std::vector<std::string> api_series() {
+  return {std::string(to_string(Api::gl)), std::string(to_string(Api::cl)), std::string(to_string(Api::cpu))};
+}
+
+Chart::Point point_of(const Result& result, const Timing& time) {
+  return {.label = result.label(),
+          .y = time.median,
+          .noise = time.noise,
+          .series = static_cast<int>(result.used.strategy().api)};
+}
+
+Crop crop_of(const Result& result, Job& job, std::span<const reference::Level> answer) {
+  // In a chain, the last level that fills the crop has been through the most passes.
+  int level = 0;
+  while (level + 1 < std::ssize(answer) && answer[level + 1].size.width >= crop_side) ++level;
+  const Image image = job.read(result_surface(level));
+  const Size whole = image.size();
+  const Size size{std::min(crop_side, whole.width), std::min(crop_side, whole.height)};
+  const int left = (whole.width - size.width) / 2;
+  const int top = (whole.height - size.height) / 2;
+  const std::size_t bytes = texel_bytes(image.format());
+  const ImageView part{size, image.format(), image.view().row(top) + bytes * left, bytes * whole.width};
+
+  Crop crop{
+      result.label(), result.distance ? format_error(result.distance->error, image.format()) : "",
+      convert(part, srgba8, is_float(image.format()) ? Conversion::keep_light : Conversion::keep_numbers),
+      Image(size, srgba8)};
+  std::vector<Texel> row(size.width);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const std::size_t index = static_cast<std::size_t>(top + y) * whole.width + left + x;
+      row[x] =
+          heat(reference::compare(texel_at(part, x, y), answer[level], index).tolerances / crop_tolerances);
+    }
+    pack(srgba8, row, crop.error.row(y));
+  }
+  return crop;
+}
+
+Chart sweep_chart(std::span<const Run* const> runs, std::string title, std::string label,
+                  double (*x_of)(const Task&)) {
+  Chart chart{
+      Chart::Kind::lines, std::move(title), {std::move(label)}, {"device time", Chart::Unit::microseconds}};
+  for (const Run* run : runs) {
+    for (const Result& result : run->results) {
+      if (!result.device_us) continue;
+      Chart::Point& point = chart.points.emplace_back(point_of(result, *result.device_us));
+      point.x = x_of(run->task);
+      point.series = chart.series_named(result.asked.name());
+    }
+  }
+  std::ranges::stable_sort(chart.points, {}, &Chart::Point::x);
+  return chart;
+}
+
+double side_of(const Task& task) { return std::round(std::sqrt(static_cast<double>(area(task.size)))); }
+double factor_of(const Task& task) {
+  const auto* by = std::get_if<By>(&task.target);
+  return by != nullptr ? by->factor : 0;
+}
+
+}  // namespace
+
+std::vector<Crop> crops_of(const Comparison& comparison) {
+  std::vector<Crop> crops;
+  for (const Comparison::Entry& entry : comparison.entries())
+    if (entry.job) crops.push_back(crop_of(entry.facts, *entry.job, comparison.answer()));
+  return crops;
+}
+
+bool is_best_trade_off(const Result& result, std::span<const Result> all) {
+  if (!result.device_us || !result.distance) return false;
+  const auto error_of = [](const reference::Distance& distance) {
+    return std::max(distance.tolerances, 1.0);
+  };
+  return std::ranges::none_of(all, [&](const Result& other) {
+    if (!other.device_us || !other.distance) return false;
+    if (is_tie(*other.device_us, *result.device_us))
+      return error_of(*other.distance) < error_of(*result.distance);
+    return other.device_us->median < result.device_us->median &&
+           error_of(*other.distance) <= error_of(*result.distance);
+  });
+}
+
+Chart ranking_chart(const Run& run) {
+  Chart chart{.title = "Device time, fastest first",
+              .y = {"device time", Chart::Unit::microseconds},
+              .series = api_series()};
+  std::set<Api> marked;
+  for (const Result& result : run.ranked()) {
+    if (!result.device_us) continue;
+    chart.points.push_back(point_of(result, *result.device_us));
+    chart.points.back().is_marked = result.distance && result.distance->is_exact();
+    chart.points.back().note = chart.points.back().is_marked ? "exact" : "";
+    if (const Api api = result.used.strategy().api; result.floor_us && marked.insert(api).second)
+      chart.levels.push_back({fmt::format("{} floor", to_string(api)), result.floor_us->median});
+  }
+  return chart;
+}
+
+Chart trade_off_chart(const Run& run) {
+  Chart chart{Chart::Kind::scatter,
+              "Time against error; the best trade-offs are ringed",
+              {is_float(run.task.format) ? "worst relative error" : "worst error, in codes"},
+              {"device time", Chart::Unit::microseconds},
+              api_series()};
+  for (const Result& result : run.ranked()) {
+    if (!result.device_us || !result.distance) continue;
+    Chart::Point& point = chart.points.emplace_back(point_of(result, *result.device_us));
+    point.x = result.distance->error;
+    point.is_marked = is_best_trade_off(result, run.results);
+  }
+  return chart;
+}
+
+std::vector<Chart> sweep_charts(std::span<const Run> runs) {
+  // The sizes of a pattern are one image, though each has its own name.
+  const auto family_of = [](const Run& run) {
+    return run.image.starts_with("pattern:") ? run.image.substr(0, run.image.rfind(':')) : run.image;
+  };
+  std::map<std::string, std::vector<const Run*>> by_size;
+  std::map<std::string, std::vector<const Run*>> by_factor;
+  for (const Run& run : runs) {
+    const double factor = factor_of(run.task);
+    by_size[family_of(run) + (factor > 0 ? fmt::format(", by {}", factor) : "")].push_back(&run);
+    by_factor[fmt::format("{} at {}", family_of(run), format_size(run.task.size))].push_back(&run);
+  }
+  std::vector<Chart> charts;
+  for (const auto& [title, some] : by_size)
+    if (some.size() > 1)
+      charts.push_back(sweep_chart(some, title, "side of a square with the source's area", side_of));
+  for (const auto& [title, some] : by_factor)
+    if (some.size() > 1) charts.push_back(sweep_chart(some, title, "side of a block", factor_of));
+  return charts;
+}
+
+}  // namespace mipfold

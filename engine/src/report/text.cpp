@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "report/report.hpp"
+
+namespace mipfold {
+namespace {
+
+std::string timing_cells(const std::optional<Timing>& timing, std::string_view mark) {
+  if (!timing) return fmt::format("{:>10} {:>5}", "-", "");
+  return fmt::format("{:>9}{:1} {:>5}", format_time(timing->median), mark,
+                     fmt::format("±{:.0f}%", timing->noise * 100));
+}
+
+std::string row_text(const Result& result, Format format, std::size_t width) {
+  if (result.status != Result::Status::ok || !result.distance)
+    return fmt::format("{:{}}  {}: {}", result.label(), width, to_string(result.status), result.reason);
+  const double ratio = result.floor_ratio().value_or(0);
+  return fmt::format("{:{}} {} {:>7} {}  {:>12} {:5}  {}", result.label(), width,
+                     timing_cells(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
+                     fmt::format("{:.{}f}×", ratio, ratio < 100 ? 2 : 0), timing_cells(result.frame_us, ""),
+                     format_error(result.distance->error, format), result.distance->is_exact() ? "exact" : "",
+                     result.transport ? to_string(*result.transport) : "");
+}
+
+}  // namespace
+
+std::vector<Result> Run::ranked() const {
+  std::vector<Result> all = results;
+  std::ranges::stable_sort(all, {}, [](const Result& result) {
+    return result.device_us ? result.device_us->median : std::numeric_limits<double>::infinity();
+  });
+  return all;
+}
+
+std::string Run::title() const {
+  return fmt::format("{}: {}, {}, {} cache", image, describe(task), to_string(task.format), to_string(cache));
+}
+
+std::vector<std::string> notes_on(const Run& run, const DeviceList& devices) {
+  std::map<Api, std::string> floors;
+  std::vector<std::string> notes;
+  bool host_clock = false;
+  for (const Result& result : run.results) {
+    if (!result.floor_us || !result.device_us) continue;
+    const Api api = result.used.strategy().api;
+    floors[api] = fmt::format("{} {}", to_string(api), format_time(result.floor_us->median));
+    host_clock = host_clock || result.clock == Result::Clock::host;
+    if (result.floor_ratio() < 1 && !is_tie(*result.device_us, *result.floor_us))
+      notes.push_back(fmt::format("{} beat the floor, so the floor is too slow on {}.", result.label(),
+                                  devices.at(api).name));
+  }
+  std::vector<std::string> parts;
+  parts.reserve(floors.size());
+  for (const auto& [api, text] : floors) parts.push_back(text);
+  if (!parts.empty())
+    notes.insert(notes.begin(), fmt::format("Floors, for only reading the source and writing the result: {}.",
+                                            fmt::join(parts, ", ")));
+  if (host_clock) notes.emplace_back("* By the host's clock, because this ran on the CPU.");
+  return notes;
+}
+
+DeviceList devices_of(Devices& devices, std::span<const Run> runs) {
+  DeviceList list;
+  if (devices.has_gl()) list[Api::gl] = devices.info(Api::gl);
+  for (const Run& run : runs) {
+    for (const Result& result : run.results) {
+      const Api api = result.used.strategy().api;
+      if (result.distance && !list.contains(api)) list[api] = devices.info(api);
+    }
+  }
+  return list;
+}
+
+std::string devices_text(const DeviceList& devices) {
+  std::string text;
+  for (const auto& [api, info] : devices) {
+    text += fmt::format("{:7} {} ({}){}\n", fmt::format("{}:", to_string(api)), info.name, info.driver,
+                        api != Api::cpu && info.processor == Processor::cpu ? ", in software" : "");
+  }
+  return text;
+}
+
+std::string table_text(const Run& run, const DeviceList& devices, Detail detail) {
+  const std::vector<Result> ranked = run.ranked();
+  std::size_t width = std::string_view("strategy").size();
+  for (const Result& result : ranked) width = std::max(width, result.label().size());
+
+  std::string text = run.title() + ", ranked by device time\n";
+  text += fmt::format("{:{}} {:>9}  {:>5} {:>7} {:>9}  {:>5}  {:>12} {:5}  {}\n", "strategy", width, "device",
+                      "noise", "floor", "frame", "noise", "worst error", "", "transport");
+  for (const Result& result : ranked) {
+    const std::string row = row_text(result, run.task.format, width);
+    text.append(row, 0, row.find_last_not_of(' ') + 1).append("\n");
+    if (detail == Detail::totals) continue;
+    for (const PassTime& pass : result.pass_us)
+      text += fmt::format("{:{}} {}  {}\n", "", width, timing_cells(pass.us, ""), pass.what);
+  }
+  for (const std::string& note : notes_on(run, devices)) text += note + "\n";
+  if (ranked.size() > 1 && ranked[1].device_us) text += which_is_faster(ranked[0], ranked[1]) + "\n";
+  return text;
+}
+
+}  // namespace mipfold

@@ -1,0 +1,28 @@
+#include <algorithm>
+
+#include "cli/inputs.hpp"
+#include "core/fail.hpp"
+
+namespace mipfold::cli {
+
+Exit diff(const Options& options) {
+  const auto before = StoredResults::load(options.results.at(0));
+  const auto after = StoredResults::load(options.results.at(1));
+  for (const auto& [api, device] : after.devices) {
+    if (const auto old = before.devices.find(api); old != before.devices.end() && old->second != device)
+      warn(fmt::format("warning: the {} device was {} and is now {}", api, old->second, device));
+  }
+  const auto changes = changes_between(before, after, options.diff);
+  print(diff_text(changes, options.diff));
+  if (!options.fails_on_regression) return Exit::done;
+  if (const auto count = std::ranges::count_if(changes, &Change::is_regression); count != 0)
+    warn(fmt::format("{} {} slower, broken or removed", count, count == 1 ? "result is" : "results are"));
+  else if (std::ranges::all_of(changes,
+                               [](const Change& change) { return change.kind > Change::Kind::slower; }))
+    warn("no two times could be compared");
+  else
+    return Exit::done;
+  return Exit::failed;
+}
+
+}  // namespace mipfold::cli

@@ -1,0 +1,29 @@
+#include "cli/inputs.hpp"
+#include "core/fail.hpp"
+#include "io/files.hpp"
+#include "window/window.hpp"
+
+namespace mipfold::cli {
+
+Exit why(const Options& options) {
+  const std::string name = options.images.empty() ? usual_noise : options.images.front();
+  check_reports(options, {&name, 1});
+  Image image = load(name, options);
+  const Task task = task_for(name, image, options);
+  Devices devices([] { return open_context(); }, options.devices);
+  start_opencl(devices, std::array{Choice::parse("cl.fused")});
+  Source source(devices, std::move(image));
+  CacheFlush flush(devices);
+
+  lab::WhyOptions why = options.why;
+  why.progress = [shown = -1](std::string_view stage, int done, int stages) mutable {
+    if (std::exchange(shown, done) != done) fmt::print(stderr, "[{:2}/{}] {}\n", done + 1, stages, stage);
+  };
+  const lab::Study study = lab::why(name, source, task, flush, why);
+  print(to_text(study));
+  if (!options.json.empty()) io::write_file(options.json, to_json(study));
+  if (!options.html.empty()) io::write_file(options.html, to_html(study, options.command));
+  return study.has_failure() ? Exit::failed : Exit::done;
+}
+
+}  // namespace mipfold::cli
