@@ -27,6 +27,7 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 include(cmake/embed.cmake)
 include(cmake/glad.cmake)
+include(cmake/units.cmake)
 
 # After glad, whose generated C is not ours to keep clean. Clang's -Wconversion includes sign conversions and
 # GCC's does not; both are held to GCC's rule.

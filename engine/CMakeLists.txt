@@ -37,3 +37,7 @@ target_compile_definitions(mipfold_engine
 if(Vulkan_FOUND)
   target_link_libraries(mipfold_engine PRIVATE Vulkan::Vulkan)
 endif()
+
+mipfold_compile_by_folder(mipfold_gl mipfold_engine)
+# Highway includes this file again for each instruction set.
+set_source_files_properties(src/cpu/strip.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

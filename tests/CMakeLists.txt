@@ -10,6 +10,7 @@ add_executable(mipfold_tests
   measure_test.cpp plan_test.cpp properties_test.cpp runtime_test.cpp strategies_test.cpp viewer_test.cpp)
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
 add_dependencies(mipfold_tests mipfold broken_platform)
+mipfold_compile_by_folder(mipfold_test_support mipfold_tests)
 
 add_library(broken_platform MODULE support/broken_platform.cpp)
 target_compile_definitions(broken_platform PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -42,10 +42,11 @@ std::vector<Choice> all_pairs(const Strategy& strategy) {
 double error_on(Source& source, const Choice& choice, const Request& request) {
   const ImageView image = source.image().view();
   const Task task = make_task(image.size, image.format, request);
-  const Verdict verdict =
+  const Verification verification =
       verify(*prepare(source, task, choice).job, image, reference::answer(image, task), task);
-  EXPECT_EQ(verdict.bug, "") << choice.name() << ", " << describe(task) << ", " << to_string(image.format);
-  return verdict.distance.error;
+  EXPECT_EQ(verification.bug, "") << choice.name() << ", " << describe(task) << ", "
+                                  << to_string(image.format);
+  return verification.distance.error;
 }
 
 class Knobbed : public ::testing::TestWithParam<std::string> {

@@ -23,6 +23,7 @@ add_executable(mipfold
   cli/view.cpp cli/why.cpp)
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
+mipfold_compile_by_folder(mipfold_viewer mipfold)
 
 if(MIPFOLD_PEERS)
   find_path(MIPFOLD_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)

@@ -78,10 +78,11 @@ void Variant::check(Source& source, const Request& request) const {
   const Task task = make_task(image.size, image.format, request);
   const auto made = job(source, task);
   if (!made) return;
-  const Verdict verdict = verify(*made, image, reference::answer(image, task), task);
+  const Verification verification = verify(*made, image, reference::answer(image, task), task);
   const std::string what = fmt::format("{}, {}, {}", choice.name(), describe(task), to_string(task.format));
-  EXPECT_EQ(verdict.bug, "") << what;
-  EXPECT_TRUE(!is_exact() || verdict.distance.is_exact()) << what << " is off by " << verdict.distance.error;
+  EXPECT_EQ(verification.bug, "") << what;
+  EXPECT_TRUE(!is_exact() || verification.distance.is_exact())
+      << what << " is off by " << verification.distance.error;
 }
 
 std::ostream& operator<<(std::ostream& out, const Variant& variant) {

@@ -40,10 +40,10 @@ void Comparison::describe_job(Result& facts, const Plan& plan) const {
 
 void Comparison::verify_job(Entry& entry, std::unique_ptr<Job> job,
                             std::span<const reference::Level> answer) {
-  const Verdict verdict = verify(*job, source_.image().view(), answer, task_);
-  entry.facts.distance = verdict.distance;
+  const Verification verification = verify(*job, source_.image().view(), answer, task_);
+  entry.facts.distance = verification.distance;
   entry.job = std::move(job);
-  if (!verdict.bug.empty()) throw Error(ErrorCode::device, verdict.bug);
+  if (!verification.bug.empty()) throw Error(ErrorCode::device, verification.bug);
 }
 
 void Comparison::add_floor(Api api) {

@@ -44,18 +44,18 @@ std::string check_derivations(const Plan& plan, std::span<const Image> surfaces,
 
 }  // namespace
 
-Verdict verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task) {
+Verification verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task) {
   const Plan& plan = job.plan();
   // Any one poison could happen to be the right value, but not two. Both are finite in every float format.
   const std::vector<Image> surfaces = run_poisoned(job, std::byte{0x55});
   const bool repeats = surfaces == run_poisoned(job, std::byte{0x2a});
 
-  Verdict verdict;
+  Verification verification;
   for (int level = 0; level < plan.results; ++level)
-    verdict.distance.widen(reference::compare(surfaces[result_surface(level)].view(), answer[level]));
-  verdict.bug = repeats ? check_derivations(plan, surfaces, source, answer, task)
-                        : "it left texels unwritten, or gave other pixels the second time";
-  return verdict;
+    verification.distance.widen(reference::compare(surfaces[result_surface(level)].view(), answer[level]));
+  verification.bug = repeats ? check_derivations(plan, surfaces, source, answer, task)
+                             : "it left texels unwritten, or gave other pixels the second time";
+  return verification;
 }
 
 }  // namespace mipfold

@@ -7,13 +7,13 @@
 
 namespace mipfold {
 
-struct Verdict {
+struct Verification {
   reference::Distance distance;  ///< From the right answer. A large one is a finding, not a fault.
   std::string bug;               ///< Empty unless the job did something other than its plan says.
 };
 
 /// Poisons the job's surfaces, runs it, and checks each against the plan and the results against `answer`.
-[[nodiscard]] Verdict verify(Job& job, ImageView source, std::span<const reference::Level> answer,
-                             const Task& task);
+[[nodiscard]] Verification verify(Job& job, ImageView source, std::span<const reference::Level> answer,
+                                  const Task& task);
 
 }  // namespace mipfold
