@@ -3,7 +3,8 @@ add_library(mipfold_gl STATIC
   src/core/format.cpp src/core/geometry.cpp src/core/image.cpp src/core/parallel.cpp src/core/patterns.cpp
   src/core/task.cpp src/core/test_card.cpp src/core/texels.cpp
   src/plan/choice.cpp src/plan/coverage_passes.cpp src/plan/fused.cpp src/plan/fused_launches.cpp
-  src/plan/orders.cpp src/plan/plain.cpp src/plan/plan.cpp src/plan/program_text.cpp src/plan/strategies.cpp src/plan/weights.cpp
+  src/plan/orders.cpp src/plan/plain.cpp src/plan/plan.cpp src/plan/program_text.cpp src/plan/strategies.cpp src/plan/user_shader.cpp
+  src/plan/weights.cpp
   src/gl/device.cpp src/gl/executor.cpp src/gl/texture.cpp)
 target_include_directories(mipfold_gl PUBLIC include src)
 target_link_libraries(mipfold_gl PUBLIC fmt::fmt mipfold_glad Threads::Threads)
@@ -17,9 +18,9 @@ add_library(mipfold_engine STATIC
   src/interop/external_memory.cpp src/interop/gl_sharing.cpp src/interop/host_copy.cpp
   src/interop/open_transport.cpp src/interop/vulkan_memory.cpp
   src/platform/egl_context.cpp src/platform/gl_binding.cpp src/platform/posix.cpp
-  src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
+  src/runtime/choices.cpp src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
   src/runtime/job.cpp src/runtime/tuning.cpp
-  src/measure/comparison.cpp src/measure/estimate.cpp src/measure/probes.cpp
+  src/measure/anatomy.cpp src/measure/comparison.cpp src/measure/estimate.cpp src/measure/probes.cpp
   src/measure/statistics.cpp src/measure/tune.cpp
   src/measure/verify.cpp
   src/report/chart.cpp src/report/diff.cpp src/report/json.cpp src/report/page.cpp src/report/run_charts.cpp
@@ -30,6 +31,8 @@ add_library(mipfold_engine STATIC
 target_link_libraries(mipfold_engine
   PUBLIC mipfold_gl OpenCL::OpenCL
   PRIVATE OpenGL::EGL OpenGL::GLX PNG::PNG PkgConfig::highway PkgConfig::stb nlohmann_json::nlohmann_json)
+file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/examples/*)
+mipfold_embed(mipfold_engine embedded_example ${PROJECT_SOURCE_DIR}/assets/examples ${example_files})
 # OpenCL 1.2 throughout. The C headers show 3.0 only for the one call that imports external memory.
 target_compile_definitions(mipfold_engine
   PUBLIC CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS

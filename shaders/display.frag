@@ -1,16 +1,22 @@
 #version 450 core
-// Shows a texture over a checkerboard. A screen pixel is the mean, in linear light, of the texels that it
-// covers, so that shrinking for the screen does not add artefacts to those being compared. Enlarging repeats
-// texels.
+// Shows a texture, or its difference from another. A screen pixel is the mean, in linear light, of the texels that
+// it covers, so that shrinking for the screen does not add artefacts to those being compared; of differences it is
+// the largest. Enlarging repeats texels.
 
 layout(binding = 0) uniform sampler2D image;
+layout(binding = 1) uniform sampler2D other;
 layout(location = 0) uniform vec4 placement;  // Texel coordinates are pixel coordinates × zw + xy.
-layout(location = 1) uniform vec2 extent;     // Where the picture ends, in texels.
-layout(location = 2) uniform int channels;    // In the order of mipfold::Channels.
+layout(location = 1) uniform vec3 extent;     // Where the picture ends, in texels, and how far it has rolled.
+// The image's mipfold::Channels, the viewer's Channel, whether colour is multiplied by alpha already, and whether
+// alpha is ignored.
+layout(location = 2) uniform ivec4 kinds;
 layout(location = 3) uniform bool is_light;   // Floats hold light; integers hold what a screen shows.
+layout(location = 4) uniform float brightness;
+layout(location = 5) uniform float heat_scale;  // The difference that is shown brightest; 0 shows the image.
+layout(location = 6) uniform vec3 heat_stops[5];
 layout(location = 0) out vec4 colour;
 
-const int most_taps = 64;
+const int most_taps = 96;
 
 vec3 to_light(vec3 v) {
   return mix(pow((v + 0.055) / 1.055, vec3(2.4)), v / 12.92, lessThan(v, vec3(0.04045)));
@@ -19,31 +25,62 @@ vec3 to_screen(vec3 v) {
   return mix(1.055 * pow(v, vec3(1 / 2.4)) - 0.055, v * 12.92, lessThan(v, vec3(0.0031308)));
 }
 
-vec4 premultiplied(ivec2 at) {
-  vec4 v = clamp(texelFetch(image, at, 0), 0.0, 1.0);
-  v = channels == 0 ? vec4(v.rrr, 1) : channels == 2 ? v.rrrg : channels == 4 ? v : vec4(v.rgb, 1);
-  return vec4((is_light ? v.rgb : to_light(v.rgb)) * v.a, v.a);
+vec4 as_rgba(vec4 v) {
+  v = kinds.x == 0 ? vec4(v.rrr, 1) : kinds.x == 1 ? vec4(v.rg, 0, 1) : kinds.x == 2 ? v.rrrg : kinds.x == 4 ? v : vec4(v.rgb, 1);
+  return kinds.y == 0 ? v : vec4(vec3(v[kinds.y - 1]), 1);
+}
+
+vec4 premultiplied(vec4 texel) {
+  vec4 v = max(as_rgba(texel), 0.0);
+  v.a = kinds.w == 1 ? 1 : min(v.a, 1);
+  vec3 light = (is_light && kinds.y != 4 ? v.rgb : to_light(v.rgb)) * brightness;
+  return vec4(min(light, 1) * (kinds.z == 1 ? 1 : v.a), v.a);
+}
+
+// As a share of the scale. Floats are compared relative to their size.
+float difference(vec4 texel, vec4 wanted) {
+  vec4 a = as_rgba(texel);
+  vec4 b = as_rgba(wanted);
+  vec4 apart = abs(a - b) / (is_light ? max(abs(b), 1.0 / 16384) : vec4(1));
+  apart = mix(apart, vec4(heat_scale), isnan(apart));
+  apart = mix(apart, vec4(0), bvec4(ivec4(equal(a, b)) | (ivec4(isnan(a)) & ivec4(isnan(b)))));
+  return max(max(apart.x, apart.y), max(apart.z, apart.w)) / heat_scale;
 }
 
 void main() {
   vec2 middle = gl_FragCoord.xy * placement.zw + placement.xy;
-  if (any(lessThan(middle, vec2(0))) || any(greaterThanEqual(middle, extent))) {
+  if (any(lessThan(middle, vec2(0))) || any(greaterThanEqual(middle, extent.xy))) {
     colour = vec4(0);
     return;
   }
+  ivec2 size = textureSize(image, 0);
   vec2 reach = mix(vec2(0), placement.zw / 2, greaterThan(placement.zw, vec2(1)));
-  ivec2 first = max(ivec2(floor(middle - reach)), 0);
-  ivec2 last = min(ivec2(floor(middle + reach)), textureSize(image, 0) - 1);
+  vec2 rolled = vec2(extent.z, 0);
+  vec2 low = max(middle - reach, 0) - rolled;
+  vec2 high = min(middle + reach, vec2(size) - 0.001) - rolled;
+  ivec2 first = ivec2(floor(low));
+  ivec2 last = ivec2(floor(max(low, high)));
   ivec2 stride = (last - first) / most_taps + 1;
 
   vec4 sum = vec4(0);
   float total = 0;
+  float worst = 0;
   for (int y = first.y; y <= last.y; y += stride.y) {
     for (int x = first.x; x <= last.x; x += stride.x) {
-      vec2 overlap = max(min(vec2(x, y) + 1, middle + reach) - max(vec2(x, y), middle - reach), 1e-6);
-      sum += premultiplied(ivec2(x, y)) * overlap.x * overlap.y;
+      ivec2 at = ivec2(x < 0 ? x + size.x : x, y);
+      vec4 texel = texelFetch(image, at, 0);
+      vec2 overlap = max(min(vec2(x, y) + 1, high) - max(vec2(x, y), low), 1e-6);
+      if (heat_scale > 0)
+        worst = max(worst, difference(texel, texelFetch(other, at, 0)));
+      else
+        sum += premultiplied(texel) * overlap.x * overlap.y;
       total += overlap.x * overlap.y;
     }
+  }
+  if (heat_scale > 0) {
+    float place = min(worst, 0.9999) * 4;
+    colour = vec4(mix(heat_stops[int(place)], heat_stops[int(place) + 1], fract(place)), 1);
+    return;
   }
   sum /= total;
   ivec2 square = ivec2(gl_FragCoord.xy) / 10;

@@ -139,9 +139,10 @@ TEST(Charts, BarsStartFromZeroAndStayInsideWhateverTheValues) {
 
 TEST(Diff, TellsEveryKindOfChange) {
   using enum Change::Kind;
-  const auto entry = [](double median, const char* status = "ok", bool is_exact = true) {
+  const auto entry = [](double median, const char* status = "ok", bool is_exact = true, double error = 1) {
     return StoredResults{
-        {}, {{"work", "name", status, "", is_exact, Timing{median, median, 0.05}, Timing{1, 1, 0.05}}}};
+        {},
+        {{"work", "name", status, "", is_exact, error, Timing{median, median, 0.05}, Timing{1, 1, 0.05}}}};
   };
   const auto kind = [&](const StoredResults& after, DiffOptions options = {}) {
     return changes_between(entry(100), after, options).at(0).kind;
@@ -153,6 +154,7 @@ TEST(Diff, TellsEveryKindOfChange) {
   EXPECT_EQ(kind(entry(120), {.time = DiffOptions::Time::frame}), same);
   EXPECT_EQ(kind(entry(80, "failed")), broken);
   EXPECT_EQ(kind(entry(80, "ok", false)), broken);
+  EXPECT_EQ(changes_between(entry(9, "ok", false), entry(9, "ok", false, 2), {}).at(0).kind, broken);
   EXPECT_EQ(kind({}), removed);
   EXPECT_EQ(changes_between({}, entry(1), {}).at(0).kind, added);
 }

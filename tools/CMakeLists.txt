@@ -1,6 +1,7 @@
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 find_file(MIPFOLD_FONT DejaVuSans.ttf REQUIRED
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
@@ -11,10 +12,15 @@ target_compile_definitions(mipfold_window PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
 
 add_library(mipfold_viewer STATIC
-  viewer/model.cpp viewer/pictures.cpp viewer/pointer.cpp viewer/session.cpp viewer/viewer.cpp
-  viewer/ui/image_panel.cpp viewer/ui/strategies_panel.cpp viewer/ui/side_panel.cpp viewer/ui/theme.cpp
-  viewer/ui/toolbar.cpp viewer/ui/window_layout.cpp)
-target_link_libraries(mipfold_viewer PUBLIC mipfold_window glm::glm PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
+  viewer/actions.cpp viewer/exhibit.cpp viewer/input.cpp viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp
+  viewer/screen.cpp viewer/session.cpp viewer/subject.cpp viewer/view_file.cpp viewer/viewer.cpp
+  viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/file_dialog.cpp viewer/ui/image_panel.cpp
+  viewer/ui/keys.cpp viewer/ui/mode_bar.cpp viewer/ui/order_panel.cpp viewer/ui/passes_panel.cpp viewer/ui/side_panel.cpp
+  viewer/ui/slot_panel.cpp viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp
+  viewer/ui/window_layout.cpp)
+target_link_libraries(mipfold_viewer
+  PUBLIC mipfold_window glm::glm
+  PRIVATE PkgConfig::imgui tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
 mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
 

@@ -7,10 +7,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 run_packages=(
   g++ cmake ninja-build pkg-config python3-glad fonts-dejavu-core
   libcli11-dev libegl-dev libfmt-dev libgl-dev libglfw3-dev libglm-dev libglx-dev libhwy-dev libimgui-dev
-  libopengl-dev libpng-dev libstb-dev libvulkan-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers
+  libopengl-dev libpng-dev libstb-dev libtomlplusplus-dev libvulkan-dev nlohmann-json3-dev
+  ocl-icd-opencl-dev opencl-clhpp-headers
   libegl-mesa0 libgl1-mesa-dri libglx-mesa0 pocl-opencl-icd
 )
-test_packages=(libgmock-dev libgtest-dev mesa-vulkan-drivers oclgrind x11-apps xauth xdotool xvfb)
+test_packages=(libgmock-dev libgtest-dev mesa-vulkan-drivers oclgrind x11-apps xauth xclip xdotool xvfb)
 
 wanted_packages=()
 

@@ -7,6 +7,7 @@
 #include "cli/sweep.hpp"
 #include "lab/why.hpp"
 #include "report/diff.hpp"
+#include "viewer/model.hpp"
 
 namespace mipfold::cli {
 
@@ -26,6 +27,9 @@ struct Options {
   std::string csv;
   std::string html;
   std::string screenshot;
+  std::optional<viewer::Mode> mode;
+  std::optional<int> level;
+  std::optional<Size> size;
   Sweep sweep;
   Detail detail = Detail::totals;
   lab::WhyOptions why;

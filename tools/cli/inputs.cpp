@@ -9,16 +9,6 @@
 
 namespace mipfold::cli {
 
-Image converted(const Image& image, Format format, const Rules& rules) {
-  // Between integer formats the numbers stay, and the name says how to read them. To or from floats, which
-  // are linear and signed, what stays is the meaning that the rules give to the numbers.
-  const bool keeps_light = rules.color == Color::automatic && is_float(image.format()) != is_float(format);
-  return convert(image.view(), format,
-                 rules.op == Op::normal ? Conversion::keep_vectors
-                 : keeps_light          ? Conversion::keep_light
-                                        : Conversion::keep_numbers);
-}
-
 void print(std::string_view text) {
   fmt::print("{}", text);
   std::fflush(stdout);
@@ -34,7 +24,7 @@ Exit report(const Error& error) {
 Image load(const std::string& name, const Options& options) {
   Image image = io::open_image(name);
   if (options.format && options.format != image.format())
-    image = converted(image, *options.format, options.rules);
+    image = convert(image.view(), *options.format, options.rules);
   if (options.rules.non_finite == NonFinite::keep && has_non_finite(image.view()))
     warn(
         fmt::format("warning: {} holds NaN or infinity, which reaches the texels that cover it; "

@@ -13,7 +13,6 @@ void warn(std::string_view message);
 /// Prints the error as one line, and returns the exit status that it calls for.
 Exit report(const Error& error);
 
-[[nodiscard]] Image converted(const Image& image, Format format, const Rules& rules);
 /// Opens an image and applies `--format`.
 [[nodiscard]] Image load(const std::string& name, const Options& options);
 /// Without a target, it reduces by 32. Errors name the image.

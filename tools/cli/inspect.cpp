@@ -6,6 +6,7 @@
 #include "io/files.hpp"
 #include "lab/diagnosis.hpp"
 #include "platform/egl_context.hpp"
+#include "runtime/choices.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::cli {
@@ -31,6 +32,8 @@ Exit list(const Options& /*options*/) {
       fmt::print("      {:34} {}\n", fmt::format("{}={}", knob.name, fmt::join(knob.values, "|")),
                  knob.summary);
   }
+  fmt::print("\nA path that ends in .frag, .comp or .cl is a strategy too. These examples are built in:\n");
+  for (const std::string& name : example_names()) fmt::print("  {}\n", name);
   fmt::print("\nPatterns, as pattern:NAME:WxH.\n");
   for (const Pattern& pattern : patterns()) fmt::print("  {:14} {}\n", pattern.name, pattern.summary);
   fmt::print("\nFormats, for --format. A leading s is sRGB, and la is grey with alpha.");

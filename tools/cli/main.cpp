@@ -3,6 +3,8 @@
 
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
+#include "runtime/choices.hpp"
 
 namespace mipfold::cli {
 namespace {
@@ -20,8 +22,16 @@ void add_named(CLI::App& command, const std::string& flag, Value& value,
   command.add_option_function<std::string>(flag, set, help)->type_name(all);
 }
 
+template <class Enum>
+void add_named(CLI::App& command, const std::string& flag, Enum& value, const std::string& help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&value, flag](const std::string& text) { value = value_named<Enum>(flag, text); }, help)
+      ->type_name(fmt::format("{}", fmt::join(names_in(Enum{}), "|")));
+}
+
 int whole_number(const char* flag, const std::string& text) {
-  const auto value = parse_whole_number(text);
+  const auto value = parse_number<int>(text);
   if (!value) fail(ErrorCode::bad_request, "{} takes a whole number, not '{}'", flag, text);
   return *value;
 }
@@ -53,20 +63,10 @@ void add_target(CLI::App& command, Options& options) {
 
 void add_rules(CLI::App& command, Options& options) {
   Rules& rules = options.rules;
-  add_named(command, "--color", rules.color,
-            {{"auto", Color::automatic}, {"srgb", Color::srgb}, {"linear", Color::linear}},
-            "Whether to decode sRGB, or average the numbers as stored");
-  add_named(command, "--alpha", rules.alpha,
-            {{"auto", Alpha::automatic},
-             {"straight", Alpha::straight},
-             {"premultiplied", Alpha::premultiplied},
-             {"independent", Alpha::independent}},
-            "Straight alpha weights the colour");
-  add_named(command, "--op", rules.op,
-            {{"mean", Op::mean}, {"min", Op::min}, {"max", Op::max}, {"normal", Op::normal}},
-            "What to take of each footprint");
-  add_named(command, "--non-finite", rules.non_finite, {{"keep", NonFinite::keep}, {"zero", NonFinite::zero}},
-            "What to do with NaN and infinity");
+  add_named(command, "--color", rules.color, "Whether to decode sRGB, or average the numbers as stored");
+  add_named(command, "--alpha", rules.alpha, "Straight alpha weights the colour");
+  add_named(command, "--op", rules.op, "What to take of each footprint");
+  add_named(command, "--non-finite", rules.non_finite, "What to do with NaN and infinity");
   command
       .add_option("--coverage", rules.coverage,
                   "Keep the share of texels whose alpha is at least T, from 0 to 1")
@@ -94,7 +94,7 @@ CLI::Option* add_work(CLI::App& command, Options& options, const std::string& st
       command.add_option("IMAGE", options.images, "A file, a folder, or pattern:NAME:WxH")->type_name("");
   add_target(command, options);
   const auto add_strategies = [&options](const std::vector<std::string>& names) {
-    for (const std::string& name : names) options.strategies.push_back(Choice::parse(name));
+    for (const std::string& name : names) options.strategies.push_back(open_choice(name));
   };
   command.add_option_function<std::vector<std::string>>("-s,--strategy", add_strategies, strategy_help)
       ->allow_extra_args(false)
@@ -108,7 +108,10 @@ std::string above_zero(const std::string& text) {
   return std::atof(text.c_str()) > 0 ? "" : "it must be more than 0";
 }
 
-void add_budget(CLI::App& command, Options& options) {
+void add_measuring(CLI::App& command, Options& options) {
+  command.add_flag_callback(
+      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
+      "Do not flush the cache between samples");
   command
       .add_option("--budget", options.measure.budget_seconds,
                   "Skip a strategy whose one run would take longer (default 1)")
@@ -120,9 +123,32 @@ void add_report(CLI::App& command, const char* flag, std::string& path, const ch
   command.add_option(flag, path, help)->type_name("FILE");
 }
 
+void add_view(CLI::App& command, Options& options) {
+  add_work(command, options, "A, B, and up to four more (default frag.chain and frag.box)")
+      ->description("A file, a folder, pattern:NAME:WxH, or a saved view's .toml");
+  add_measuring(command, options);
+  command
+      .add_option_function<std::string>(
+          "--mode",
+          [&](const std::string& name) { options.mode = value_named<viewer::Mode>("--mode", name); },
+          "How to compare them")
+      ->type_name(fmt::format("{}", fmt::join(names_in(viewer::Mode{}), "|")));
+  command.add_option("--level", options.level, "The mip level to show")->type_name("N");
+  const auto set_size = [&options](const std::string& text) {
+    const Size size = parse_size(text);
+    if (size.width < 800 || size.height < 450 || std::max(size.width, size.height) > 8192)
+      fail(ErrorCode::bad_request, "--size must be from 800x450 to 8192x8192, not {}", text);
+    options.size = size;
+  };
+  command.add_option_function<std::string>("--size", set_size, "Of the window or the screenshot")
+      ->type_name("WxH");
+  command.add_option("--screenshot", options.screenshot, "Wait for timings, save the view and exit")
+      ->type_name("FILE.png");
+}
+
 void add_bench(CLI::App& command, Options& options) {
   add_work(command, options, "Any number of times (default every strategy)");
-  add_budget(command, options);
+  add_measuring(command, options);
   const auto add_sweeps = [&options](const std::vector<std::string>& texts) {
     for (const std::string& text : texts) options.sweep.add(text);
   };
@@ -131,9 +157,7 @@ void add_bench(CLI::App& command, Options& options) {
           "--sweep", add_sweeps, "Vary size=512,1920x1080 or by=2,4,8, or a knob: radix=2,8 or just radix")
       ->allow_extra_args(false)
       ->type_name("WHAT");
-  command.add_flag_callback(
-      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
-      "Do not flush the cache between samples");
+
   command.add_flag_callback(
       "--passes", [&] { options.detail = Detail::passes; }, "Show the time of each pass");
   add_report(command, "--json", options.json, "Also write the results as JSON");
@@ -166,7 +190,7 @@ void add_diff(CLI::App& command, Options& options) {
   command
       .add_option_function<double>(
           "--tolerance", [&](double percent) { options.diff.tolerance = percent / 100; },
-          "Take changes up to this as the same")
+          "Take changes up to this as the same, beside those within the noise (default 0)")
       ->check(CLI::Validator(
           [](const std::string& text) { return std::atof(text.c_str()) >= 0 ? "" : "it must be 0 or more"; },
           ""))
@@ -199,11 +223,7 @@ Exit run(int argc, char** argv) {
     return *app.add_subcommand(name, help)->footer("")->callback([&chosen, action] { chosen = action; });
   };
 
-  CLI::App& viewer = add_command("view", view, "Compare two strategies in a window, with timings and errors");
-  add_work(viewer, options, "A, and then B (default frag.chain and frag.box)");
-  add_budget(viewer, options);
-  viewer.add_option("--screenshot", options.screenshot, "Wait for timings, save the view and exit")
-      ->type_name("FILE.png");
+  add_view(add_command("view", view, "Compare strategies in a window, with timings and errors"), options);
 
   CLI::App& reducer = add_command("reduce", reduce, "Reduce images and write them as PNG");
   add_work(reducer, options, "See `mipfold list` (default auto)")->required();

@@ -6,6 +6,7 @@
 #include "core/texels.hpp"
 #include "io/read_image.hpp"
 #include "io/write_png.hpp"
+#include "measure/verify.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::cli {
@@ -67,11 +68,6 @@ void check_outputs(const OutputNames& names, std::span<const std::string> inputs
   }
 }
 
-void save(const fs::path& path, const Image& image, const Rules& rules) {
-  const Format format = io::png_format(image.format());
-  io::write_png(path, format == image.format() ? image.view() : converted(image, format, rules).view());
-}
-
 void reduce_one(const std::string& input, const OutputNames& names, const Choice& choice, Devices& devices,
                 const Options& options) {
   Source source(devices, load(input, options));
@@ -83,10 +79,11 @@ void reduce_one(const std::string& input, const OutputNames& names, const Choice
   if (!task.levels.empty()) {
     try {
       const auto [used, job] = prepare(source, task, choice);
+      if (job->plan().file) check_writes_everything(*job);
       job->run();
       for (int level = 0; level < job->plan().results; ++level)
-        save(names.path(input, task.is_chain() ? level + 1 : 0), job->read(result_surface(level)),
-             options.rules);
+        io::write_as_png(names.path(input, task.is_chain() ? level + 1 : 0), job->read(result_surface(level)),
+                         options.rules);
       const Api api = used.strategy().api;
       how = fmt::format("{} on {}", used.name(), devices.info(api).name);
       if (api == Api::cl) how += fmt::format(" over {}", to_string(devices.transport_kind()));
@@ -96,7 +93,7 @@ void reduce_one(const std::string& input, const OutputNames& names, const Choice
            error.code() == ErrorCode::device ? "failing" : "unsupported", error.what());
     }
   }
-  if (task.is_chain()) save(names.path(input, 0), source.image(), options.rules);
+  if (task.is_chain()) io::write_as_png(names.path(input, 0), source.image(), options.rules);
   fmt::print(stderr, "{}{}: {}, {}\n", names.path(input, 0).string(), task.is_chain() ? " and on" : "",
              describe(task), how);
 }

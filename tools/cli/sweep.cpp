@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 
 namespace mipfold::cli {
 namespace {
@@ -52,7 +53,7 @@ void Sweep::add(const std::string& text) {
   if (swept.values.empty())
     fail(ErrorCode::bad_request, "--sweep {0} needs values, as in {0}=16,64,256", swept.name);
   for (const std::string& value : swept.values) {
-    const auto number = parse_whole_number(value);
+    const auto number = parse_number<int>(value);
     if (swept.name == "size")
       sizes.push_back(parse_size(number ? fmt::format("{0}x{0}", value) : value));
     else if (number > 0)

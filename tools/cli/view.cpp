@@ -2,19 +2,48 @@
 #include "core/fail.hpp"
 #include "io/read_image.hpp"
 #include "io/write_png.hpp"
+#include "viewer/view_file.hpp"
 #include "viewer/viewer.hpp"
 
 namespace mipfold::cli {
 namespace {
 
 viewer::View first_view(const Options& options) {
+  const auto saved = std::ranges::find(options.images, ".toml", io::extension_of);
+  viewer::View view = saved != options.images.end() ? viewer::load_view(*saved) : viewer::View{};
+  std::vector<std::string> images = options.images;
+  if (saved != options.images.end()) std::erase(images, *saved);
+  if (!images.empty()) {
+    view.images = io::expand_folders(images);
+    view.image = 0;
+  }
+
   const auto& chosen = options.strategies;
-  if (chosen.size() > viewer::side_count)
-    fail(ErrorCode::bad_request, "view compares two strategies, not {}", chosen.size());
-  const Choice chain = Choice::parse("frag.chain");
-  const Choice a = chosen.empty() ? chain : chosen[0];
-  const Choice b = chosen.size() > 1 ? chosen[1] : a == chain ? Choice::parse("frag.box") : chain;
-  return {{a, b}, options.target.value_or(By{32})};
+  if (chosen.size() > viewer::most_slots)
+    fail(ErrorCode::bad_request, "view compares up to {} strategies, not {}", viewer::most_slots,
+         chosen.size());
+  if (chosen.size() == 1) view.slots = {chosen[0], view.slots[chosen[0] == view.slots[0] ? 1 : 0]};
+  if (chosen.size() > 1) view.slots = chosen;
+  view.mode = options.mode.value_or(chosen.size() > 2 ? viewer::Mode::grid : view.mode);
+  view.level = options.level.value_or(view.level);
+
+  // What the command line gives goes before what the file says.
+  viewer::Setup& setup = view.setup;
+  const auto prefer = []<class Value>(Value& value, const Value& given) {
+    if (given != Value{}) value = given;
+  };
+  setup.target = options.target.value_or(setup.target);
+  prefer(setup.rules.color, options.rules.color);
+  prefer(setup.rules.alpha, options.rules.alpha);
+  prefer(setup.rules.op, options.rules.op);
+  prefer(setup.rules.coverage, options.rules.coverage);
+  prefer(setup.rules.non_finite, options.rules.non_finite);
+  prefer(setup.format, options.format);
+  prefer(setup.transport, options.devices.transport);
+  prefer(setup.cl_device, options.devices.cl_device);
+  prefer(setup.cache, options.measure.cache);
+  update(view, viewer::Elapse{0});
+  return view;
 }
 
 // The user did not name this file, so it must not replace one.
@@ -27,12 +56,10 @@ std::string unused_name() {
 }  // namespace
 
 Exit view(const Options& options) {
-  viewer::View view = first_view(options);
-  const auto images = io::expand_folders(
-      options.images.empty() ? std::vector<std::string>{"pattern:card:2048x2048"} : options.images);
+  const viewer::View view = first_view(options);
   if (!options.screenshot.empty() && io::extension_of(options.screenshot) != ".png")
     fail(ErrorCode::bad_request, "cannot write {}: a screenshot must be a .png file", options.screenshot);
-  check_output(options.screenshot, images);
+  check_output(options.screenshot, view.images);
 
   Window* window = nullptr;
   Devices devices(
@@ -41,27 +68,25 @@ Exit view(const Options& options) {
         window = dynamic_cast<Window*>(context.get());
         return context;
       },
-      tuned(options.devices));
+      tuned({view.setup.transport, view.setup.cl_device}));
   static_cast<void>(devices.gl());
-  start_opencl(devices, viewer::Session::listed(view));
-  viewer::Session session(
-      devices,
-      {images, [&](const std::string& name) { return load(name, options); }, options.rules, options.measure},
-      view);
-  if (!session.message().empty()) warn(session.message());
-  if (window != nullptr && options.screenshot.empty()) {
-    viewer::show(*window, session, view);
+  start_opencl(devices, std::array{Choice::parse("cl.fused")});
+  const bool is_live = window != nullptr && options.screenshot.empty();
+  viewer::Viewer viewer(devices, is_live ? window : nullptr, options.size, view,
+                        options.measure.budget_seconds);
+  if (is_live) {
+    viewer.run();
     return Exit::done;
   }
 
-  fmt::print(stderr, "{}Verifying and timing {}...\n",
-             options.screenshot.empty()
-                 ? "There is no display, so the comparison becomes a table and a picture.\n"
-                 : "",
-             images[view.image]);
-  const Image picture = viewer::screenshot(window, session, view);
+  if (options.screenshot.empty())
+    fmt::print(stderr, "There is no display, so the comparison becomes a table and a picture.\n");
+  fmt::print(stderr, "Verifying and timing {}...\n", view.image_name());
+  const Image picture = viewer.settled_screenshot();
+  const viewer::Session& session = viewer.session();
+  if (!session.message().text.empty()) warn(session.message().text);
   const Run run = session.run();
-  print(table_text(run, session.devices()) + "\n" + devices_text(session.devices()));
+  print(table_text(run, session.device_list()) + "\n" + devices_text(session.device_list()));
   const std::string path = options.screenshot.empty() ? unused_name() : options.screenshot;
   io::write_png(path, picture.view());
   fmt::print(stderr, "Saved {}\n", path);

@@ -3,126 +3,385 @@
 #include <algorithm>
 #include <set>
 
-#include "core/fail.hpp"
+#include "cl/device.hpp"
+#include "core/parallel.hpp"
+#include "io/read_image.hpp"
+#include "runtime/choices.hpp"
 
 namespace mipfold::viewer {
 namespace {
 
-// Half of a frame at 60 Hz.
-constexpr double sampling_us = 8000;
-// Strategies that are only listed stop being sampled after this many, to leave the time to A and B.
-constexpr std::size_t listed_samples = 15;
+// Shows its words for as long as it lives.
+class Showing {
+ public:
+  Showing(std::optional<Session::Progress>& progress, std::string what, double share) : progress_(progress) {
+    progress = {std::move(what), share};
+  }
+  Showing(const Showing&) = delete;
+  Showing& operator=(const Showing&) = delete;
+  ~Showing() { progress_.reset(); }
+
+ private:
+  std::optional<Session::Progress>& progress_;
+};
+
+struct Cancelled {};
+
+bool is_ranked(const Choice& choice) {
+  return !choice.strategy().file && !choice.strategy().is_auto() && choice.settings().empty();
+}
+
+Image unrounded(const reference::Level& level) {
+  Image image(level.size, {Channels::rgba, Encoding::float32, Transfer::linear});
+  parallel_for(level.size.height, [&](int y) {
+    std::vector<Texel> row(level.size.width);
+    for (std::size_t x = 0; x < row.size(); ++x) row[x] = level.value(row.size() * y + x);
+    pack(image.format(), row, image.row(y));
+  });
+  return image;
+}
 
 }  // namespace
 
-Session::Session(Devices& devices, Inputs inputs, View& view)
-    : devices_(devices), inputs_(std::move(inputs)), flush_(devices) {
-  std::optional<Error> first_error;
-  for (; !comparison_ && view.image < std::ssize(inputs_.names); view.image += comparison_ ? 0 : 1) {
-    try {
-      follow(view);
-    } catch (const Error& error) {
-      if (!first_error) first_error = error;
-    }
-  }
-  if (first_error && !comparison_) throw Error(*first_error);
-  if (first_error) message_ = first_error->what();
+Session::Session(Devices& devices, double budget_seconds, std::function<void()> tick)
+    : devices_(devices),
+      budget_seconds_(budget_seconds),
+      tick_(std::move(tick)),
+      setup_{.transport = devices.options().transport, .cl_device = devices.options().cl_device},
+      flush_(std::make_unique<CacheFlush>(devices)) {
+  device_list_[Api::gl] = devices.info(Api::gl);
+  if (!devices.try_opencl()) return;
+  for (const ocl::DeviceEntry& entry : ocl::survey_devices().devices) opencl_names_.push_back(entry.name);
 }
 
-void Session::follow(const View& view) {
-  const std::string& name = inputs_.names.at(view.image);
-  auto opened = view.image != image_ ? std::make_unique<Source>(devices_, inputs_.load(name)) : nullptr;
-  Source& source = opened ? *opened : *source_;
+// The textures may lie in memory that the transport owns, so they go first.
+void Session::change_opencl(const Setup& setup) {
+  exhibits_.clear();
+  comparison_.reset();
+  std::optional<std::pair<std::string, Image>> kept;
+  if (subject_) {
+    subject_->move_to(0);
+    kept = {subject_->name(), std::move(subject_->source()).take_image()};
+  }
+  subject_.reset();
+  flush_ = std::make_unique<CacheFlush>(devices_);
+  device_list_.erase(Api::cl);
+  const Showing showing(progress_, "Starting OpenCL", 0.1);
+  tick_();
+  std::optional<Error> failure;
   try {
-    const Image& image = source.image();
-    if (!source.fits_gl())
-      fail(ErrorCode::unsupported,
-           "{} is too large for a texture on {}; `mipfold reduce` can still shrink it",
-           to_string(image.size()), devices_.gl().renderer());
-    comparison_ = std::make_unique<Comparison>(
-        source, make_task(image.size(), image.format(), {view.target, inputs_.rules}), flush_,
-        inputs_.measure);
+    devices_.change_opencl(setup.transport, setup.cl_device);
+    if (setup.transport || !setup.cl_device.empty()) devices_.opencl();
+    setup_.transport = setup.transport;
+    setup_.cl_device = setup.cl_device;
+  } catch (const Error& error) {
+    failure = error;
+    devices_.change_opencl(setup_.transport, setup_.cl_device);
+  }
+  devices_.try_opencl();
+  if (kept) subject_ = std::make_unique<Subject>(devices_, kept->first, std::move(kept->second));
+  if (failure) throw Error(*failure);
+}
+
+void Session::open(const std::string& name, const Setup& setup, Reload reload) {
+  if (setup.transport != setup_.transport || setup.cl_device != setup_.cl_device) change_opencl(setup);
+  std::unique_ptr<Subject> opened;
+  if (!subject_ || reload == Reload::yes || name != subject_->name() || setup.format != setup_.format ||
+      (setup.format && setup.rules != setup_.rules)) {
+    const Showing showing(progress_, "Opening " + name, 0.15);
+    watcher_.note(name);
+    Image image;
+    devices_.offload([&] {
+      image = io::open_image(name);
+      if (setup.format && setup.format != image.format())
+        image = convert(image.view(), *setup.format, setup.rules);
+    });
+    progress_ = {"Shrinking it for the screen", 0.45};
+    opened = std::make_unique<Subject>(devices_, name, std::move(image));
+  }
+  Subject& subject = opened ? *opened : *subject_;
+  const Showing showing(progress_, "Working out the right answer", 0.7);
+  try {
+    const Task task =
+        make_task(subject.image().size(), subject.image().format(), {setup.target, setup.rules});
+    auto comparison = std::make_unique<Comparison>(
+        subject.source(), task, *flush_,
+        MeasureOptions{.cache = setup.cache, .budget_seconds = budget_seconds_, .tick = tick_});
+    exhibits_.clear();
+    comparison_ = std::move(comparison);
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", name, error.what());
   }
-  if (opened) source_ = std::move(opened);
-  image_ = view.image;
-  device_list_[Api::gl] = devices_.info(Api::gl);
-  samples_.clear();
-  message_.clear();
+  if (opened) subject_ = std::move(opened);
+  setup_ = setup;
+  prepared_.clear();
+  reference_.reset();
+  sampler_ = {};
   ++generation_;
 }
 
-std::vector<Choice> Session::listed(const View& view) {
-  std::vector<Choice> choices;
-  const auto list = [&](const Choice& choice) {
-    if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
-  };
-  std::ranges::for_each(view.sides, list);
-  for (const Api api : {Api::cl, Api::gl, Api::cpu})
-    for (const Strategy& strategy : strategies())
-      if (strategy.api == api && !strategy.is_auto()) list(Choice(strategy));
-  return choices;
+void Session::follow_setup(View& view, Reload reload) {
+  // Copies, because the frames that are drawn meanwhile may change the view.
+  const std::string name = view.image_name();
+  const Setup setup = view.setup;
+  const bool was_ready = is_ready();
+  try {
+    open(name, setup, reload);
+    if (was_ready && message_.kind == Message::Kind::error && reload == Reload::yes) message_ = {};
+  } catch (const Error& error) {
+    const bool is_shown = subject_ && name == subject_->name();
+    if (!subject_ && view.images.size() == 1) throw;
+    message_ = {error.what(), Message::Kind::error};
+    // An image that only does not suit the target stays in the list.
+    if (!is_shown && view.images.size() > 1 &&
+        (error.code() != ErrorCode::bad_request || !subject_ || io::is_pattern(name)))
+      std::erase(view.images, name);
+    update(view, subject_ ? Command(AddImages{{subject_->name()}}) : Set<&View::image>{0});
+    if (subject_) view.setup = setup_;
+  }
 }
 
-void Session::add(const Choice& choice) {
-  const Comparison::Entry& entry = comparison_->add(choice);
+Comparison::Entry& Session::prepare(const Choice& choice, double budget_seconds) {
+  const Showing showing(progress_, "Compiling and verifying " + choice.name(), 0.9);
+  Comparison::Entry& entry = comparison_->add(choice, std::min(budget_seconds, budget_seconds_));
   if (entry.job) device_list_[entry.job->plan().api] = devices_.info(entry.job->plan().api);
+  return entry;
 }
 
-void Session::plan_samples(const View& view) {
-  std::set<Api> apis;
-  for (const Choice& choice : listed(view)) {
+void Session::forget(const Comparison::Entry& entry) {
+  exhibits_.remove_if([&](const Exhibit& exhibit) { return exhibit.entry == &entry; });
+  comparison_->remove(entry);
+}
+
+bool Session::follow_slots(const std::vector<Choice>& slots) {
+  for (const Choice& choice : slots) {
+    if (find_exhibit(choice) != nullptr) continue;
     Comparison::Entry* entry = comparison_->find(choice);
-    if (entry == nullptr || !entry->is_ok()) continue;
-    if (std::ranges::count(view.sides, choice) == 0 && entry->device_us.size() >= listed_samples) continue;
-    samples_.emplace_back([this, entry] { comparison_->sample(*entry); });
-    const Api api = entry->job->plan().api;
-    if (apis.insert(api).second) samples_.emplace_back([this, api] { comparison_->sample_floor(api); });
-  }
-}
-
-void Session::advance(View& view, User user) {
-  if (view.image != image_ || view.target != task().target) {
-    try {
-      follow(view);
-    } catch (const Error& error) {
-      message_ = error.what();
-      view.image = image_;
-      view.target = task().target;
+    if (entry != nullptr && entry->facts.status == Result::Status::ok && !entry->job)
+      forget(*std::exchange(entry, nullptr));
+    if (entry == nullptr) entry = &prepare(choice, patience_seconds);
+    if (entry->can_sample()) {
+      entry->job->follow_source();
+      comparison_->sample_device(*entry, Wait::no);
+      entry->job->run();
     }
-    return;
+    exhibits_.push_back({entry});
+    ++generation_;
+    return true;
   }
-  const auto is_missing = [&](const Choice& choice) { return comparison_->find(choice) == nullptr; };
-  if (const auto* side = std::ranges::find_if(view.sides, is_missing); side != view.sides.end())
-    return add(*side);
-  if (view.paused || (user == User::busy && last_sample_us_ > sampling_us)) return;
-
-  if (samples_.empty()) plan_samples(view);
-  for (double spent = 0; !samples_.empty() && spent < sampling_us; samples_.pop_front()) {
-    last_sample_us_ = host_microseconds(samples_.front());
-    spent += last_sample_us_;
-  }
-  // One more strategy joins after each round, so that A and B have times long before the list is complete.
-  if (!samples_.empty() || user == User::busy) return;
-  const auto choices = listed(view);
-  if (const auto missing = std::ranges::find_if(choices, is_missing); missing != choices.end()) add(*missing);
+  if (prepared_ == slots) return false;
+  prepared_ = slots;
+  exhibits_.remove_if(
+      [&](const Exhibit& exhibit) { return std::ranges::count(slots, exhibit.choice()) == 0; });
+  std::vector<const Comparison::Entry*> unwanted;
+  for (const Comparison::Entry& entry : comparison_->entries())
+    if (!is_ranked(entry.facts.asked) && find_exhibit(entry.facts.asked) == nullptr)
+      unwanted.push_back(&entry);
+  for (const Comparison::Entry* entry : unwanted) forget(*entry);
+  return true;
 }
 
-void Session::settle(const View& view) {
-  for (const Choice& choice : listed(view))
-    if (comparison_->find(choice) == nullptr) add(choice);
+bool Session::follow_looks(const View& view) {
+  const int level = shown_result(view, task());
+  const bool moves = static_cast<int>(view.shift) != subject_->shift();
+  if (moves) {
+    subject_->move_to(static_cast<int>(view.shift));
+    comparison_->renew_answer();
+    for (Exhibit& exhibit : exhibits_)
+      if (exhibit.entry->job && !would_freeze(*exhibit.entry)) exhibit.follow_source(view);
+  }
+  bool has_changed = moves;
+  if (view.is_peeking || (view.mode == Mode::difference && view.against == Against::reference)) {
+    if (moves || reference(level) == nullptr) {
+      const Image image = unrounded(answer()[level]);
+      gl::upload(reference_.emplace(image.size(), GL_RGBA32F).region(), image.view());
+      reference_level_ = level;
+      has_changed = true;
+    }
+  } else {
+    reference_.reset();
+  }
+  if (has_changed) ++generation_;
+  for (Exhibit& exhibit : exhibits_) {
+    if (!exhibit.entry->job || !exhibit.catch_up(view, subject_->source(), task(), tick_)) continue;
+    ++generation_;
+    return true;
+  }
+  return has_changed;
+}
+
+Comparison::Entry* Session::next_to_rank(User user) {
+  for (const Strategy& strategy : strategies()) {
+    if (strategy.is_auto()) continue;
+    const Choice choice(strategy);
+    Comparison::Entry* entry = comparison_->find(choice);
+    if (entry == nullptr) return user == User::idle ? &prepare(choice, patience_seconds) : nullptr;
+    if (!entry->job || find_exhibit(choice) != nullptr) continue;
+    if (entry->can_sample() && entry->device_us.size() < ranked_samples && !would_freeze(*entry))
+      return entry;
+    comparison_->retire(*entry);
+  }
+  return nullptr;
+}
+
+bool Session::advance(View& view, User user) {
+  if (!is_ready() || view.image_name() != subject_->name() || view.setup != setup_) {
+    follow_setup(view, Reload::no);
+    return true;
+  }
+  const View wanted = view;
+  try {
+    if (follow_slots(wanted.slots)) return true;
+    const bool has_changed = follow_looks(wanted);
+    if (wanted.is_paused) return has_changed;
+    std::vector<Comparison::Entry*> shown;
+    for (const Exhibit& exhibit : exhibits_) shown.push_back(exhibit.entry);
+    // What is on screen gets its figures before the rest is compiled.
+    const bool is_measured = std::ranges::all_of(shown, [](const Comparison::Entry* entry) {
+      return !entry->can_sample() || would_freeze(*entry) || entry->frame_us.size() >= 2;
+    });
+    Comparison::Entry* ranked = is_measured ? next_to_rank(user) : nullptr;
+    sampler_.sample(*comparison_, shown, ranked != nullptr && ranked->can_sample() ? ranked : nullptr, user);
+  } catch (const Error& error) {
+    // Trying again in every frame would only bury the message.
+    message_ = {fmt::format("Paused: {}", error.what()), Message::Kind::error};
+    view.is_paused = true;
+    view.mode = Mode::side_by_side;
+  }
+  return true;
+}
+
+void Session::reload_shader(View& view, int slot) {
+  const Choice old = view.slots[slot];
+  const std::string& name = old.strategy().name;
+  try {
+    Choice fresh = open_choice(name);
+    for (std::size_t knob = 0; knob < old.strategy().knobs.size(); ++knob) {
+      try {
+        if (old.value(knob) != Choice(old.strategy()).value(knob))
+          fresh.set(old.strategy().knobs[knob].name, old.value(knob));
+      } catch (const Error&) {
+        // The file no longer has that knob, or that value, so its default holds.
+      }
+    }
+    const Comparison::Entry& entry = prepare(fresh, patience_seconds);
+    const Exhibit* running = find_exhibit(old);
+    if (entry.facts.status == Result::Status::failed && running != nullptr && running->entry->can_sample()) {
+      const std::string reason = entry.facts.reason;
+      forget(entry);
+      throw Error(ErrorCode::device, reason);
+    }
+    std::ranges::replace(view.slots, old, fresh);
+    file_errors_.erase(name);
+    message_ = {"Reloaded " + name};
+  } catch (const Error& error) {
+    file_errors_[name] = error.what();
+    message_ = {name + " has an error; its last good version is still running", Message::Kind::error};
+  }
+}
+
+bool Session::follow_files(View& view) {
+  if (!is_ready()) return false;
+  if (watcher_.has_changed(subject_->name()) && view.image_name() == subject_->name()) {
+    follow_setup(view, Reload::yes);
+    return true;
+  }
+  std::set<std::string> saved;
+  std::set<std::string> open;
+  for (const Choice& choice : view.slots)
+    if (choice.strategy().file && open.insert(choice.strategy().name).second &&
+        watcher_.has_changed(choice.strategy().name))
+      saved.insert(choice.strategy().name);
+  std::erase_if(file_errors_, [&](const auto& error) { return !open.contains(error.first); });
+  const std::vector<Choice> before = view.slots;
+  for (int slot = 0; slot < std::min(std::ssize(before), std::ssize(view.slots)); ++slot)
+    if (view.slots[slot] == before[slot] && saved.contains(before[slot].strategy().name))
+      reload_shader(view, slot);
+  return !saved.empty();
+}
+
+void Session::settle(View& view) {
+  while (!is_ready() || view.image_name() != subject_->name() || view.setup != setup_)
+    follow_setup(view, Reload::no);
+  const View wanted = view;
+  std::vector<Choice> all = wanted.slots;
+  for (const Strategy& strategy : strategies())
+    if (!strategy.is_auto()) all.emplace_back(strategy);
+  for (const Choice& choice : all)
+    if (comparison_->find(choice) == nullptr) prepare(choice, budget_seconds_);
+  while (follow_slots(wanted.slots)) tick_();
+  const Showing showing(progress_, "Timing every strategy", 0.95);
   comparison_->measure();
+  comparison_->measure_passes();
+  while (follow_looks(wanted)) tick_();
 }
 
-Reading Session::reading(const Choice& choice) const {
-  const Comparison::Entry* entry = comparison_->find(choice);
-  if (entry == nullptr) return {choice};
-  return {choice, comparison_->result(*entry), entry->device_us, entry->job.get()};
+void Session::run_anyway(const Choice& choice) {
+  if (!is_ready()) return;
+  Comparison::Entry* entry = comparison_->find(choice);
+  if (entry != nullptr && !entry->job) forget(*std::exchange(entry, nullptr));
+  if (entry == nullptr) entry = &prepare(choice, budget_seconds_);
+  if (!entry->can_sample()) return;
+  entry->job->follow_source();
+  comparison_->sample_device(*entry, Wait::yes);
+  comparison_->sample_frame(*entry);
+  comparison_->sample_floor(entry->job->plan().api, Wait::yes);
+  exhibits_.remove_if([&](const Exhibit& exhibit) { return exhibit.entry == entry; });
+  exhibits_.push_back({entry});
+  prepared_.clear();  // So that follow_slots drops the exhibit if no slot shows it.
+  ++generation_;
 }
 
-Run Session::run() const {
-  return {inputs_.names[image_], task(), inputs_.measure.cache, comparison_->results()};
+void Session::run_why(lab::Pace pace, const std::function<bool()>& is_cancelled) {
+  if (!is_ready()) return;
+  const Showing showing(progress_, "", 0);
+  const auto progress = [&](std::string_view stage, int done, int stages) {
+    progress_ = {fmt::format("Experiment {} of {}: {}", done + 1, stages, stage), (done + 0.5) / stages};
+    tick_();
+    if (is_cancelled()) throw Cancelled{};
+  };
+  is_studying_ = true;
+  try {
+    study_ =
+        lab::why(subject_->name(), subject_->source(), task(), *flush_, {.pace = pace, .progress = progress});
+  } catch (const Cancelled&) {
+    message_ = {"The experiments were cancelled"};
+  } catch (const Error& error) {
+    message_ = {error.what(), Message::Kind::error};
+  }
+  is_studying_ = false;
+}
+
+const Exhibit* Session::find_exhibit(const Choice& choice) const {
+  const auto found = std::ranges::find(exhibits_, choice, &Exhibit::choice);
+  return found == exhibits_.end() ? nullptr : &*found;
+}
+
+Reading Session::reading(const View& view, int slot) const {
+  Reading reading{view.slots.at(slot), find_exhibit(view.slots.at(slot))};
+  const std::string& name = reading.choice.strategy().name;
+  if (reading.exhibit == nullptr && slot < std::ssize(prepared_) && prepared_[slot].strategy().name == name)
+    reading.exhibit = find_exhibit(prepared_[slot]);
+  if (reading.exhibit != nullptr) reading.result = comparison_->result(*reading.exhibit->entry);
+  if (const auto error = file_errors_.find(name); error != file_errors_.end())
+    reading.file_error = error->second;
+  return reading;
+}
+
+Run Session::run() const { return {subject_->name(), task(), setup_.cache, comparison_->results()}; }
+
+bool Session::waits_for_click(const Result& result) const {
+  return result.estimate_us ? *result.estimate_us <= budget_seconds_ * 1e6
+                            : result.device_us && result.device_us->min > patience_seconds * 1e6;
+}
+
+int Session::unranked() const {
+  return static_cast<int>(std::ranges::count_if(strategies(), [&](const Strategy& strategy) {
+    if (strategy.is_auto()) return false;
+    const Comparison::Entry* entry = comparison_->find(Choice(strategy));
+    return entry == nullptr ||
+           (entry->can_sample() && entry->device_us.size() < ranked_samples && !would_freeze(*entry));
+  }));
 }
 
 }  // namespace mipfold::viewer

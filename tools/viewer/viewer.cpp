@@ -1,140 +1,106 @@
 #include "viewer/viewer.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
-#include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
+#include <future>
 
-#include "viewer/pointer.hpp"
-#include "viewer/ui/panels.hpp"
+#include "viewer/screen.hpp"
 
 namespace mipfold::viewer {
 namespace {
 
-// Dear ImGui and the pictures, drawing to a window or to any framebuffer.
-class Screen {
- public:
-  explicit Screen(Window* window) : window_(window) {
-    ImGui::CreateContext();
-    ImGui::GetIO().IniFilename = nullptr;
-    if (window_ != nullptr) {
-      window_->show(usual_size);
-      ImGui_ImplGlfw_InitForOpenGL(window_->handle(), true);
-      pointer_.emplace(*window_);
-    }
-    ImGui_ImplOpenGL3_Init("#version 450 core");
-  }
-  Screen(const Screen&) = delete;
-  Screen& operator=(const Screen&) = delete;
-  ~Screen() {
-    ImGui_ImplOpenGL3_Shutdown();
-    if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
-    ImGui::DestroyContext();
-  }
+constexpr double idle_after_seconds = 0.7;
+constexpr double seconds_between_looks = 0.2;  // At the files.
 
-  [[nodiscard]] Size pixels() const {
-    Size size = usual_size;
-    if (window_ != nullptr) glfwGetFramebufferSize(window_->handle(), &size.width, &size.height);
-    return size;
-  }
-
-  [[nodiscard]] bool has_backlog() const { return pointer_ && pointer_->has_backlog(); }
-
-  Commands draw(const View& view, const Session& session, GLuint framebuffer) {
-    if (pointer_) {
-      ImGui_ImplGlfw_NewFrame();
-      pointer_->replay();
-    } else {
-      ImGui::GetIO().DisplaySize = {usual_size.width, usual_size.height};
-    }
-    ImGui_ImplOpenGL3_NewFrame();
-    fit_theme();
-    ImGui::NewFrame();
-    Commands commands;
-    ui::draw_window({view, session, commands}, pictures_);
-    ImGui::Render();
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    return commands;
-  }
-
- private:
-  // The layout scales with the window, in steps, so that the fonts are not rebuilt for every pixel of a
-  // resize.
-  void fit_theme() {
-    const ImVec2 size = ImGui::GetIO().DisplaySize;
-    const float scale = std::max(
-        0.625F, std::floor(16 * std::min(size.x / usual_size.width, size.y / usual_size.height)) / 16);
-    if (std::exchange(scale_, scale) == scale) return;
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    ui::apply_theme(scale);
-    ImGui_ImplOpenGL3_CreateFontsTexture();
-  }
-
-  Window* window_;
-  std::optional<Pointer> pointer_;
-  ui::Pictures pictures_;
-  float scale_ = 0;
-};
-
-void set_title(Window& window, const View& view, const Session& session, std::string& shown) {
-  const std::string title = fmt::format("mipfold: {} against {}, {}", view.sides[0].name(),
-                                        view.sides[1].name(), describe(session.task()));
-  if (std::exchange(shown, title) != title) glfwSetWindowTitle(window.handle(), title.c_str());
+std::string title_of(const View& view, const Session& session) {
+  if (!session.is_ready()) return "mipfold";
+  return fmt::format("mipfold: {} against {}, {}, {}, {}", view.slots[0].name(), view.slots[1].name(),
+                     describe(session.task()), name_of(view.mode), session.subject().name());
 }
 
 }  // namespace
 
-void show(Window& window, Session& session, View view) {
-  constexpr double patience = 0.7;  // Seconds without input, after which the user counts as idle.
-  Screen screen(&window);
-  std::string title;
-  double last_input = -patience;
-  while (glfwWindowShouldClose(window.handle()) == GLFW_FALSE) {
-    const Commands commands = screen.draw(view, session, 0);
-    glfwSwapBuffers(window.handle());
-    set_title(window, view, session, title);
-    for (const Command& command : commands) apply(view, command);
+Viewer::Viewer(Devices& devices, Window* window, std::optional<Size> size, View view, double budget_seconds)
+    : window_(window),
+      view_(std::move(view)),
+      screen_(std::make_unique<Screen>(window, size.value_or(usual_size))),
+      session_(devices, budget_seconds, [this] { tick(); }) {
+  if (window_ == nullptr) return;
+  const auto scaled = [&](int length) {
+    return static_cast<int>(static_cast<float>(length) * window_->display_scale());
+  };
+  window_->show(size.value_or(Size{scaled(usual_size.width), scaled(usual_size.height)}));
+  devices.offload = [this](const std::function<void()>& work) { offload(work); };
+}
 
-    const ImGuiIO& io = ImGui::GetIO();
-    if (!commands.empty() || screen.has_backlog() || ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 ||
-        io.MouseDelta.y != 0)
-      last_input = glfwGetTime();
-    const bool is_busy = glfwGetTime() - last_input < patience;
-    // After a command, the screen shows it before anything slow begins.
-    if (commands.empty() && !screen.has_backlog())
-      session.advance(view, is_busy ? Session::User::busy : Session::User::idle);
-    if (view.paused && !is_busy && !screen.has_backlog())
-      glfwWaitEventsTimeout(0.5);
-    else
-      glfwPollEvents();
+Viewer::~Viewer() { session_.devices().offload = run_here; }
+
+void Viewer::draw_frame() {
+  const double now = glfwGetTime();
+  // After a long step, an animation goes on from where it was.
+  update(view_, Elapse{std::min(now - std::exchange(last_frame_, now), 0.25)});
+  if (screen_->has_backlog()) last_input_ = now;
+  frames_owed_ = screen_->has_backlog() ? 3 : std::max(frames_owed_ - 1, 0);
+  const ui::Outbox outbox = screen_->draw(view_, session_);
+  before_swap();
+  glfwSwapBuffers(window_->handle());
+  if (const std::string title = title_of(view_, session_); std::exchange(title_, title) != title)
+    glfwSetWindowTitle(window_->handle(), title.c_str());
+  for (const Command& command : outbox.commands) update(view_, command);
+  for (const Action& action : outbox.actions) {
+    if (std::holds_alternative<Quit>(action)) glfwSetWindowShouldClose(window_->handle(), GLFW_TRUE);
+    is_cancelled_ = std::holds_alternative<CancelWhy>(action) ||
+                    (is_cancelled_ && !std::holds_alternative<RunWhy>(action));
+    actions_.push_back(action);
   }
 }
 
-Image screenshot(Window* window, Session& session, View view) {
-  Screen screen(window);
-  const auto present = [&] {
-    if (window == nullptr) return;
-    glfwPollEvents();
-    screen.draw(view, session, 0);
-    glfwSwapBuffers(window->handle());
-  };
-  present();
-  session.settle(view);
-  present();
+// Within a slow step, frames are drawn for the user and for the progress bar, and no more: on a software
+// renderer they take the cores from the work.
+void Viewer::tick() {
+  if (window_ == nullptr) return;
+  glfwPollEvents();
+  if (screen_->has_backlog() || frames_owed_ > 0 || glfwGetTime() - last_frame_ > 0.2) draw_frame();
+}
 
-  const gl::Texture canvas(screen.pixels(), GL_RGBA8);
-  const gl::Framebuffer framebuffer = gl::make_framebuffer(canvas.name());
-  // Dear ImGui sizes some things from the frame before.
-  for (int frame = 0; frame < 3; ++frame) screen.draw(view, session, framebuffer.name());
-  Image image = gl::download(canvas.region(), {Channels::rgb, Encoding::unorm8, Transfer::srgb});
-  const int height = image.size().height;
-  for (int y = 0; y < height / 2; ++y)
-    std::swap_ranges(image.row(y), image.row(y + 1), image.row(height - 1 - y));
-  return image;
+void Viewer::offload(const std::function<void()>& work) {
+  auto done = std::async(std::launch::async, work);
+  while (done.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) tick();
+  done.get();
+}
+
+void Viewer::turn() {
+  glfwPollEvents();
+  const double now = glfwGetTime();
+  const Desk desk{
+      [this] { return screen_->photograph(view_, session_); },
+      [this](const std::string& text) { glfwSetClipboardString(window_->handle(), text.c_str()); },
+      [this] { return is_cancelled_ || glfwWindowShouldClose(window_->handle()) == GLFW_TRUE; }};
+  bool has_news = !actions_.empty();
+  for (const Action& action : std::exchange(actions_, {})) perform(action, view_, session_, desk);
+  if (now - last_look_ > seconds_between_looks) {
+    last_look_ = now;
+    has_news = session_.follow_files(view_) || has_news;
+  }
+  has_news =
+      session_.advance(view_, now - last_input_ < idle_after_seconds ? User::busy : User::idle) || has_news;
+  if (has_news && view_.is_paused) frames_owed_ = 3;
+  if (has_news || frames_owed_ > 0 || screen_->has_backlog())
+    draw_frame();
+  else
+    glfwWaitEventsTimeout(1.1 * seconds_between_looks);
+}
+
+void Viewer::run() {
+  while (glfwWindowShouldClose(window_->handle()) == GLFW_FALSE) turn();
+}
+
+Image Viewer::settled_screenshot() {
+  // The view is taken as it was asked for, however long the timing takes.
+  const bool was_paused = std::exchange(view_.is_paused, true);
+  session_.settle(view_);
+  view_.is_paused = was_paused;
+  return screen_->photograph(view_, session_);
 }
 
 }  // namespace mipfold::viewer

@@ -35,6 +35,12 @@ Window::~Window() { glfwTerminate(); }
 
 GLADloadfunc Window::loader() const { return glfwGetProcAddress; }
 
+float Window::display_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  return scale;
+}
+
 void Window::show(Size size) {
   int left = 0;
   int top = 0;

@@ -21,6 +21,8 @@ class Window final : public Context {
   [[nodiscard]] GLADloadfunc loader() const override;
   [[nodiscard]] GLFWwindow* handle() const { return window_; }
 
+  /// The size that the desktop wants of a pixel, such as 2 on a 4K laptop.
+  [[nodiscard]] float display_scale() const;
   /// Shows it at `size`, or as much of that as the screen has room for.
   void show(Size size);
 

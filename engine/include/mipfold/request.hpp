@@ -44,6 +44,8 @@ struct Rules {
   Op op = Op::mean;
   std::optional<double> coverage{};
   NonFinite non_finite = NonFinite::keep;
+
+  friend bool operator==(const Rules&, const Rules&) = default;
 };
 
 struct Request {

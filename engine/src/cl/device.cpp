@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "plan/program_text.hpp"
+
 namespace mipfold::ocl {
 namespace {
 
@@ -101,8 +103,9 @@ Storage Device::best_storage(Format format) const {
   return entry_.processor == Processor::gpu && has_images(format) ? Storage::images : Storage::buffers;
 }
 
-const cl::Program& Device::program(const std::string& text) {
+cl::Program Device::program(const std::string& text) {
   if (const auto found = programs_.find(text); found != programs_.end()) return found->second;
+  if (programs_.size() >= most_cached_programs) programs_.clear();  // A kernel keeps its own program alive.
   const cl::Program program(context_, text);
   try {
     // PoCL prints a count of warnings to standard error, and shared bodies are full of constant conditions.

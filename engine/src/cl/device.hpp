@@ -60,7 +60,7 @@ class Device {
   [[nodiscard]] Storage best_storage(Format format) const;
 
   /// Builds each text once.
-  [[nodiscard]] const cl::Program& program(const std::string& text);
+  [[nodiscard]] cl::Program program(const std::string& text);
 
  private:
   DeviceEntry entry_;

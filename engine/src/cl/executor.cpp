@@ -73,6 +73,12 @@ std::vector<double> Executor::timed_steps() const {
   return times;
 }
 
+std::vector<std::uint32_t> Executor::read_tally() const {
+  std::vector<std::uint32_t> words(scratch_.back().getInfo<CL_MEM_SIZE>() / sizeof(cl_uint));
+  device_.queue().enqueueReadBuffer(scratch_.back(), CL_TRUE, 0, std::span(words).size_bytes(), words.data());
+  return words;
+}
+
 void Executor::fill_scratch(std::byte value) const {
   const cl_uint word = std::to_integer<cl_uint>(value) * 0x01010101U;
   for (const cl::Buffer& buffer : scratch_)

@@ -16,6 +16,8 @@ class Executor {
   [[nodiscard]] double timed_run() const;
   /// Runs and waits. Returns each kernel's microseconds.
   [[nodiscard]] std::vector<double> timed_steps() const;
+  /// The plan must have a tally.
+  [[nodiscard]] std::vector<std::uint32_t> read_tally() const;
   /// Sets every byte of the carries and the tally, so that a pass which reads too early shows.
   void fill_scratch(std::byte value) const;
 

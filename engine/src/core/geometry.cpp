@@ -1,10 +1,10 @@
 #include "core/geometry.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 
 namespace mipfold {
 namespace {
@@ -44,15 +44,16 @@ std::vector<Footprint> footprints_of(Size source, Mips /*mips*/) {
 
 std::string to_string(Size size) { return fmt::format("{}x{}", size.width, size.height); }
 
-std::optional<int> parse_whole_number(std::string_view text) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+std::string to_string(const Target& target) {
+  if (const auto* to = std::get_if<To>(&target)) return "to " + to_string(to->size);
+  if (const auto* fit = std::get_if<Fit>(&target)) return fmt::format("fit {}", fit->side);
+  if (const auto* by = std::get_if<By>(&target)) return fmt::format("by {}", by->factor);
+  return "mips";
 }
 
 Size parse_size(std::string_view text) {
   const auto side = [&](std::string_view digits) {
-    const int value = parse_whole_number(digits).value_or(0);
+    const int value = parse_number<int>(digits).value_or(0);
     if (value < 1 || value > largest_side)
       fail(ErrorCode::bad_request, "'{}' is not a size: write WIDTHxHEIGHT, each from 1 to {}", text,
            largest_side);
@@ -60,6 +61,16 @@ Size parse_size(std::string_view text) {
   };
   const auto cross = text.find_first_of("xX");
   return {side(text.substr(0, cross)), side(cross == std::string_view::npos ? "" : text.substr(cross + 1))};
+}
+
+Target parse_target(std::string_view text) {
+  if (text == "mips") return Mips{};
+  if (text.starts_with("to ")) return To{parse_size(text.substr(3))};
+  const int number = parse_number<int>(text.substr(text.find(' ') + 1)).value_or(0);
+  if (number > 0 && text.starts_with("by ")) return By{number};
+  if (number > 0 && text.starts_with("fit ")) return Fit{number};
+  fail(ErrorCode::bad_request, R"('{}' is not a target such as "by 32", "to 64x64", "fit 800" or "mips")",
+       text);
 }
 
 Axis Axis::even(int source, int target) {

@@ -20,8 +20,10 @@ template <class Integer>
   return static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
 }
 [[nodiscard]] std::string to_string(Size size);
-/// Empty unless the whole text is one.
-[[nodiscard]] std::optional<int> parse_whole_number(std::string_view text);
+/// Such as "by 32", "to 64x64" or "mips".
+[[nodiscard]] std::string to_string(const Target& target);
+/// Reads the same.
+[[nodiscard]] Target parse_target(std::string_view text);
 /// Reads "640x480".
 [[nodiscard]] Size parse_size(std::string_view text);
 

@@ -37,11 +37,19 @@ Texel gradient(int x, int y, Size size) {
   return {u, v, 1 - u, 1};
 }
 
+Texel lines(int x, int y, Size /*size*/) {
+  return x % 61 == 0 || y % 61 == 0 ? Texel{1, 1, 1, 1} : Texel{0.04, 0.09, 0.2, 1};
+}
+
+Texel cut_out(int x, int y, Size size) { return flower((x + 0.5) / size.width, (y + 0.5) / size.height); }
+
 constexpr std::array all{
     Pattern{"card", "a test card: fine lines, a zone plate, colour and cut-outs", test_card},
     Pattern{"noise", "uniform noise in all four channels, which no cache or compressor can help", noise},
     Pattern{"zoneplate", "rings that get finer outwards, to show aliasing", zone_plate},
     Pattern{"checker", "black and white texels, which average to 188 in sRGB", checker},
+    Pattern{"lines", "one-texel lines, to show dropped rows and columns", lines},
+    Pattern{"cutout", "petals whose clear texels are green, to show alpha fringes", cut_out},
     Pattern{"gradient", "smooth colour ramps, to show shifts and rounding", gradient},
 };
 

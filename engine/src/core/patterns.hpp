@@ -18,6 +18,8 @@ struct Pattern {
 [[nodiscard]] std::span<const Pattern> patterns();
 [[nodiscard]] Image make_pattern(std::string_view name, Size size);
 
+/// The card's cut-out, with u and v from 0 to 1 across it.
+[[nodiscard]] Texel flower(double u, double v);
 [[nodiscard]] Texel test_card(int x, int y, Size size);
 
 }  // namespace mipfold

@@ -1,8 +1,7 @@
 #include "core/task.hpp"
 
-#include <array>
-
 #include "core/fail.hpp"
+#include "core/names.hpp"
 
 namespace mipfold {
 namespace {
@@ -52,7 +51,7 @@ Task make_task(Size size, Format format, const Request& request) {
 }
 
 std::string to_string(const Filter& filter) {
-  std::string text = std::array{"mean", "min", "max", "normal"}.at(static_cast<std::size_t>(filter.op));
+  std::string text(name_of(filter.op));
   if (filter.transfer == Transfer::srgb) text += ", srgb";
   if (filter.weighting == Filter::Weighting::alpha) text += ", straight alpha";
   if (filter.non_finite == NonFinite::zero) text += ", non-finite zero";

@@ -41,15 +41,6 @@ Texel fine_lines(Place at) {
   return (at.x + at.y) % 23 == 0 ? Texel{1, 0.7, 0.2, 1} : Texel{0.04, 0.09, 0.2, 1};
 }
 
-// Fringes: the clear texels between the petals are green, and none of that may show.
-Texel cut_out(Place at) {
-  const double radius = std::hypot(at.u - 0.5, at.v - 0.5);
-  const double angle = std::atan2(at.v - 0.5, at.u - 0.5);
-  if (radius < 0.08) return {1, 0.8, 0.15, 1};
-  const bool petal = radius < 0.3 + 0.17 * std::cos(7 * angle) && std::cos(84 * angle) > -0.6;
-  return petal ? Texel{0.95, 0.15 + radius * 0.5, 0.35 + radius, 1} : Texel{0, 1, 0, 0};
-}
-
 Texel star(Place at) {
   if (std::hypot(at.u - 0.5, at.v - 0.5) > 0.47) return grey(0.12);
   return std::sin(10 * std::atan2(at.v - 0.5, at.u - 0.5)) > 0 ? Texel{1, 0.55, 0.1, 1}
@@ -57,6 +48,15 @@ Texel star(Place at) {
 }
 
 }  // namespace
+
+// Fringes: the clear texels between the petals are green, and none of that may show.
+Texel flower(double u, double v) {
+  const double radius = std::hypot(u - 0.5, v - 0.5);
+  const double angle = std::atan2(v - 0.5, u - 0.5);
+  if (radius < 0.08) return {1, 0.8, 0.15, 1};
+  const bool petal = radius < 0.3 + 0.17 * std::cos(7 * angle) && std::cos(84 * angle) > -0.6;
+  return petal ? Texel{0.95, 0.15 + radius * 0.5, 0.35 + radius, 1} : Texel{0, 1, 0, 0};
+}
 
 Texel test_card(int x, int y, Size size) {
   const double u = (x + 0.5) / size.width;
@@ -69,10 +69,10 @@ Texel test_card(int x, int y, Size size) {
   const int column = static_cast<int>(u * 4);
   const int row = static_cast<int>(v * 4);
   const Place at{x, y, u * 4 - column, v * 4 - row};
-  if (column == 0 && row == 0) return cut_out(at);
+  if (column == 0 && row == 0) return flower(at.u, at.v);
   if (column == 3 && row == 0) return star(at);
   if (column == 0 && row == 3) return gamma_target(at);
-  if (column == 3 && row == 3) return cut_out({x, y, at.v, at.u});
+  if (column == 3 && row == 3) return flower(at.v, at.u);
   if (v < 0.125) return hue(std::floor((u - 0.25) * 16) / 8, 0.9);
   if (v > 0.875) return grey((u - 0.25) * 2);
   return fine_lines(at);

@@ -168,6 +168,16 @@ Image convert(ImageView image, Format format, Conversion conversion) {
   return result;
 }
 
+Image convert(ImageView image, Format format, const Rules& rules) {
+  // Between integer formats the numbers stay, and the name says how to read them. To or from floats, which
+  // are linear and signed, what stays is the meaning that the rules give to the numbers.
+  const bool keeps_light = rules.color == Color::automatic && is_float(image.format) != is_float(format);
+  return convert(image, format,
+                 rules.op == Op::normal ? Conversion::keep_vectors
+                 : keeps_light          ? Conversion::keep_light
+                                        : Conversion::keep_numbers);
+}
+
 Image crop(ImageView image, Size size) {
   Image result(size, image.format);
   const std::size_t bytes = texel_bytes(image.format);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/format.hpp"
+#include "mipfold/request.hpp"
 
 namespace mipfold {
 
@@ -28,6 +29,8 @@ enum class Conversion {
 
 /// Grey spreads to red, green and blue; missing alpha is opaque; channels that do not fit are dropped.
 [[nodiscard]] Image convert(ImageView image, Format format, Conversion conversion);
+/// With the conversion that keeps what the rules take the numbers to mean.
+[[nodiscard]] Image convert(ImageView image, Format format, const Rules& rules);
 
 /// The top left corner. Where `size` is the larger, the image repeats.
 [[nodiscard]] Image crop(ImageView image, Size size);

@@ -66,14 +66,16 @@ Device::Device(GLADloadfunc load) {
   no_vertices_ = create<VertexArray>(glCreateVertexArrays);
 }
 
-GLuint Device::program(Form form, const std::string& text) {
-  if (const auto found = programs_.find(text); found != programs_.end()) return found->second.name();
+SharedProgram Device::program(Form form, const std::string& text) {
+  if (const auto found = programs_.find(text); found != programs_.end()) return found->second;
+  if (programs_.size() >= most_cached_programs)
+    std::erase_if(programs_, [](const auto& entry) { return entry.second.use_count() == 1; });
   Program program(glCreateProgram());
   if (form == Form::fragment) attach(program, GL_VERTEX_SHADER, embedded_shader("shaders/cover.vert"));
   attach(program, form == Form::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, text);
   glLinkProgram(program.name());
   check(program.name(), GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
-  return programs_.emplace(text, std::move(program)).first->second.name();
+  return programs_[text] = std::make_shared<const Program>(std::move(program));
 }
 
 void Device::draw() const {

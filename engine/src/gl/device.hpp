@@ -1,12 +1,15 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 
 #include "gl/objects.hpp"
 #include "plan/plan.hpp"
 
 namespace mipfold::gl {
+
+using SharedProgram = std::shared_ptr<const Program>;
 
 /// What mipfold keeps for the GL context that is current when it is made. That context must stay current.
 class Device {
@@ -19,7 +22,7 @@ class Device {
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
   /// Compiles each text once. A fragment shader is linked with a triangle that covers the viewport.
-  [[nodiscard]] GLuint program(Form form, const std::string& text);
+  [[nodiscard]] SharedProgram program(Form form, const std::string& text);
   /// Draws that triangle with the current program.
   void draw() const;
 
@@ -28,7 +31,7 @@ class Device {
   std::string version_;
   Limits limits_;
   VertexArray no_vertices_;
-  std::map<std::string, Program> programs_;
+  std::map<std::string, SharedProgram> programs_;
 };
 
 }  // namespace mipfold::gl

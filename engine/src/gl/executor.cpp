@@ -69,7 +69,7 @@ Executor::Step Executor::prepare(Device& device, const Pass& pass) const {
   }
   step.program = device.program(launch->form, program_text(plan_, pass));
   for (const char* name : {"sizes", "steps", "extra", "origins"})
-    step.locations.push_back(glGetUniformLocation(step.program, name));
+    step.locations.push_back(glGetUniformLocation(step.program->name(), name));
   step.origins = {regions_[pass.input].x, regions_[pass.input].y};
   for (const SurfaceId target : pass.targets) {
     step.origins.insert(step.origins.end(), {regions_[target].x, regions_[target].y});
@@ -82,7 +82,7 @@ Executor::Step Executor::prepare(Device& device, const Pass& pass) const {
 
 void Executor::launch(const Step& step, const Launch& launch) const {
   const Pass& pass = *step.pass;
-  glUseProgram(step.program);
+  glUseProgram(step.program->name());
   for (std::size_t i = 0; i < launch.arguments.size(); ++i)
     glUniform4iv(step.locations[i], 1, launch.arguments[i].data());
   glUniform2iv(step.locations.back(), static_cast<GLsizei>(step.origins.size() / 2), step.origins.data());
@@ -156,6 +156,14 @@ void Executor::fence() const {
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                     GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+std::vector<std::uint32_t> Executor::read_tally() const {
+  std::vector<std::uint32_t> words(plan_.tally_words);
+  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  glGetNamedBufferSubData(tally_.name(), 0, static_cast<GLsizeiptr>(std::span(words).size_bytes()),
+                          words.data());
+  return words;
 }
 
 void Executor::fill_scratch(std::byte value) const {

@@ -26,13 +26,14 @@ class Executor {
   void run_unfenced() const;
   /// run(), calling `after` once each pass is queued.
   void run_stepwise(const std::function<void()>& after) const;
+  [[nodiscard]] std::vector<std::uint32_t> read_tally() const;
   /// Sets every byte of the carries and the tally, so that a pass which reads too early shows.
   void fill_scratch(std::byte value) const;
 
  private:
   struct Step {
     const Pass* pass = nullptr;
-    GLuint program = 0;
+    SharedProgram program;
     std::vector<GLint> locations;  // Of the three arguments and the origins; -1 where the shader needs none.
     std::vector<GLint> origins;
     std::vector<GLuint> images;

@@ -11,8 +11,11 @@ enum class TransportKind { gl_sharing, external_memory, host_copy };
 inline constexpr std::array transport_kinds{TransportKind::gl_sharing, TransportKind::external_memory,
                                             TransportKind::host_copy};
 
+constexpr std::array<std::string_view, 3> names_in(TransportKind /*kind*/) {
+  return {"gl-sharing", "external-memory", "host-copy"};
+}
 [[nodiscard]] constexpr std::string_view to_string(TransportKind kind) {
-  return std::array{"gl-sharing", "external-memory", "host-copy"}.at(static_cast<std::size_t>(kind));
+  return names_in(kind).at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace mipfold

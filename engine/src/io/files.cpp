@@ -24,6 +24,8 @@ std::error_code write_in_place(const fs::path& path, std::string_view content) {
 }  // namespace
 
 std::string read_file(const fs::path& path) {
+  if (std::error_code missing; fs::is_directory(path, missing))
+    fail(ErrorCode::bad_file, "cannot read {}: it is a folder", path.string());
   const std::ifstream file(path, std::ios::binary);
   if (!file) fail(ErrorCode::bad_file, "cannot read {}: {}", path.string(), last_error().message());
   std::ostringstream content;

@@ -8,6 +8,7 @@
 #include "core/fail.hpp"
 #include "core/format.hpp"
 #include "core/geometry.hpp"
+#include "core/texels.hpp"
 #include "io/files.hpp"
 
 namespace mipfold::io {
@@ -64,5 +65,10 @@ std::string encode_png(ImageView image) {
 }
 
 void write_png(const std::filesystem::path& path, ImageView image) { write_file(path, encode_png(image)); }
+
+void write_as_png(const std::filesystem::path& path, const Image& image, const Rules& rules) {
+  const Format format = png_format(image.format());
+  write_png(path, format == image.format() ? image.view() : convert(image.view(), format, rules).view());
+}
 
 }  // namespace mipfold::io

@@ -59,8 +59,8 @@ std::string overhead_finding(std::span<const Trial> sweep) {
   const char* what = smallest.result.frame_us ? "frame" : "run";
   if (flat == smallest.task.size)
     return fmt::format(
-        "The host's overhead rules at {} at most: a {} of the 2×2 chain takes {} there, and over twice that "
-        "at the next size.",
+        "Above {} the texels cost more than the host's overhead: a {} of the 2×2 chain takes {} there, and "
+        "over twice that at the next size.",
         format_size(flat), what, format_time(cost_of(smallest)));
   return fmt::format(
       "The host's overhead rules up to {}{}: that far, a {} of the 2×2 chain takes less than twice its {} at "
@@ -91,11 +91,12 @@ void test_dependency(const Rig& rig, Experiment& experiment) {
   experiment.conclude();
   if (witnesses[0] != witnesses[1] && witnesses[0] != witnesses[2]) {
     experiment.findings.emplace_back(
-        "Their unrounded sums differ in the last bits, so the compiler has kept them apart.");
+        "On noise, their unrounded means differ in the last bits, so the compiler has kept them apart.");
   } else if (experiment.effect) {
     experiment.verdict = Verdict::unclear;
     experiment.findings = {
-        "Their unrounded sums are the same to the last bit, so they may be one program, and the times show "
+        "On noise, their unrounded means are the same to the last bit, so they may be one program, and the "
+        "times show "
         "nothing."};
   }
 }
@@ -184,6 +185,8 @@ void test_precision(const Rig& rig, Experiment& experiment) {
   trials.add("f32 scratch", remedy, rig.choice("chain:scratch=f32"));
   const auto all = trials.measure_into(experiment);
   experiment.charts.push_back(bars_with_errors("The format between passes", all));
+  if (all[0].result.passes == 1)
+    return experiment.findings.push_back("A chain of one pass rounds only once.");
   if (!all[0].result.device_us || !all[2].result.device_us) return experiment.conclude();
   // Errors far inside what is exact, and infinite ones, would make any ratio.
   const auto size_of = [](const Trial& trial) {

@@ -34,8 +34,9 @@ double read_rate(Devices& devices, Api api) {
   CacheFlush flush(devices);
   double best = 0;
   for (Probe& probe : floor_probes(source, make_task({side, side}, srgba8, {By{32}}), api))
-    best =
-        std::max(best, rate_of(source.image(), sample_times(3, [&] { return probe([&] { flush(api); }); })));
+    best = std::max(best, rate_of(source.image(), sample_times(3, [&] {
+                                    return wait_for(probe([&] { flush(api); })).front();
+                                  })));
   return best;
 }
 

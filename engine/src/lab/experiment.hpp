@@ -59,6 +59,10 @@ struct Experiment {
   void conclude();
 };
 
+/// Such as "matters, reversed", and "0.74×".
+[[nodiscard]] std::string verdict_text(const Experiment& experiment);
+[[nodiscard]] std::string ratio_text(const Experiment& experiment);
+
 /// A bar for each trial's device time, coloured by its role.
 [[nodiscard]] Chart bars_of(std::string title, std::span<const Trial> trials);
 /// A line for each label, over the side of the source.

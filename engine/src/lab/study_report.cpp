@@ -20,10 +20,6 @@ std::string wrapped(std::string_view words, std::size_t indent) {
   return text;
 }
 
-std::string ratio_text(const Experiment& experiment) {
-  return experiment.effect ? format_factor(experiment.effect->ratio) : "";
-}
-
 Json experiment_json(const Experiment& experiment, const std::string& image) {
   Json results = Json::array();
   for (const Trial& trial : experiment.trials) {
@@ -50,7 +46,7 @@ std::string to_text(const Study& study) {
   for (const std::string& sentences : answer_of(study)) text += wrapped(sentences, 0) + "\n";
   text += table_text(study.question, study.devices) + "\n" + wrapped(study.setting, 0);
   for (const Experiment& experiment : study.experiments) {
-    text += fmt::format("\n{:12} {:11} {:>6}  {}\n", experiment.name, to_string(experiment.verdict),
+    text += fmt::format("\n{:12} {:17} {:>6}  {}\n", experiment.name, verdict_text(experiment),
                         ratio_text(experiment), experiment.claim);
     for (const std::string& finding : experiment.findings) text += wrapped(finding, 4);
   }
@@ -75,11 +71,8 @@ std::string to_html(const Study& study, const std::string& command) {
   page.lead(answer_of(study));
   std::vector<Page::Row> summary{{"Experiment", "The claim", "Verdict", "Ratio"}};
   for (const Experiment& experiment : study.experiments) {
-    const bool is_reversed = experiment.verdict == Verdict::matters && !experiment.holds();
-    summary.push_back(
-        {std::string(experiment.name), std::string(experiment.claim),
-         fmt::format("{}{}", to_string(experiment.verdict), is_reversed ? ", the other way round" : ""),
-         ratio_text(experiment)});
+    summary.push_back({std::string(experiment.name), std::string(experiment.claim), verdict_text(experiment),
+                       ratio_text(experiment)});
   }
   page.table(summary);
   page.note(study.setting +

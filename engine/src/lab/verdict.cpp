@@ -44,13 +44,14 @@ std::string winner_sentence(const Result& chain, const Result& box, const std::s
   if (!chain_wins && chain.pass_us.size() > 1) {
     double later = 0;
     for (const PassTime& pass : std::span(chain.pass_us).subspan(1)) later += pass.us.median;
-    text += fmt::format(" The chain's first pass reads the same texels in {}, and the later ones add {}.",
-                        format_time(chain.pass_us.front().us.median), format_time(later));
+    text += fmt::format(
+        " Timed apart, the chain's first pass reads the same texels in {}, and the later ones add {}.",
+        format_time(chain.pass_us.front().us.median), format_time(later));
   }
   return text;
 }
 
-std::string causes_sentence(std::span<const Experiment> experiments) {
+std::string causes_sentence(std::span<const Experiment> experiments, bool box_wins) {
   std::vector<const Experiment*> causes;
   std::vector<std::string> cleared;
   std::vector<std::string> unclear;
@@ -70,9 +71,10 @@ std::string causes_sentence(std::span<const Experiment> experiments) {
   for (const Experiment* cause : causes)
     named.push_back(fmt::format("{} ({})", cause->cause, format_factor(ratio_of(cause))));
 
-  std::string text = named.empty() ? "No experiment found anything that slows the box down."
-                                   : fmt::format("The box loses {}time to {}",
-                                                 named.size() > 1 ? "most " : "", named.front());
+  std::string text = named.empty()
+                         ? "No experiment found anything that slows the box down."
+                         : fmt::format("{} box loses {}time to {}", box_wins ? "Even so, the" : "The",
+                                       named.size() > 1 ? "most " : "", named.front());
   if (named.size() > 1)
     text += fmt::format(", then to {}; these overlap, so they do not multiply",
                         listing(std::span(named).subspan(1)));
@@ -92,9 +94,10 @@ std::string advice_sentence(std::span<const Result> results) {
   const Result& best = *std::ranges::min_element(results, {}, cost_of);
   if (std::isinf(cost_of(best))) return "No exact strategy could run.";
   std::string text = fmt::format(
-      "Use {}: it is exact, and takes {}, which is {} the time to only read the source and write the result.",
-      best.label(), format_time(best.device_us.value_or(Timing{}).median),
-      format_factor(best.floor_ratio().value_or(0)));
+      "Use {}: of the exact strategies, it has the shortest {}. Its passes take {}, which is {} the time to "
+      "only read the source and write the result.",
+      best.label(), best.frame_us ? "frame, copies and hand-over included" : "time",
+      format_time(best.device_us.value_or(Timing{}).median), format_factor(best.floor_ratio().value_or(0)));
   const Result& chain = results.front();
   if (&best != &chain && best.frame_us && chain.frame_us)
     text += fmt::format(" A frame with it takes {}, against {} with the chain.",
@@ -149,9 +152,18 @@ void Experiment::conclude() {
       std::ranges::find_if(trials, [](const Trial& trial) { return !trial.result.device_us; });
   findings.insert(findings.begin(),
                   missing == trials.end()
-                      ? "The block is too small for this experiment."
+                      ? "Blocks this small leave nothing to vary."
                       : fmt::format("{} is {}: {}.", missing->result.label(),
                                     to_string(missing->result.status), missing->result.reason));
+}
+
+std::string ratio_text(const Experiment& experiment) {
+  return experiment.effect ? format_factor(experiment.effect->ratio) : "";
+}
+
+std::string verdict_text(const Experiment& experiment) {
+  const bool is_reversed = experiment.verdict == Verdict::matters && !experiment.holds();
+  return fmt::format("{}{}", to_string(experiment.verdict), is_reversed ? ", reversed" : "");
 }
 
 Chart bars_of(std::string title, std::span<const Trial> trials) {
@@ -194,10 +206,13 @@ bool Study::has_failure() const {
 
 std::vector<std::string> answer_of(const Study& study) {
   const auto& results = study.question.results;
+  const auto& chain_us = results.at(0).device_us;
+  const auto& box_us = results.at(1).device_us;
+  const bool box_wins = chain_us && box_us && box_us->median < chain_us->median;
   const auto device = study.devices.find(api_of(study.form));
   return {winner_sentence(results.at(0), results.at(1),
                           device != study.devices.end() ? device->second.name : "this device"),
-          causes_sentence(study.experiments), advice_sentence(results)};
+          causes_sentence(study.experiments, box_wins), advice_sentence(results)};
 }
 
 }  // namespace mipfold::lab

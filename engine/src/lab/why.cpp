@@ -121,9 +121,9 @@ Study why(const std::string& image, Source& source, const Task& task, CacheFlush
   rig.task.filter.coverage.reset();
   rig.task = rig.task_at(corner.image().size());
   study.setting = fmt::format(
-      "The experiments ran as {} on {} texels of the image, in blocks of {}. Each changes one thing; its "
-      "ratio is "
-      "with over without.",
+      "The experiments ran as {} on {} texels of the image, in blocks of {}, the largest power of two that "
+      "suits its size and target. A ratio is the time with what the claim blames over the time without it; "
+      "for precision it is of errors.",
       std::array{"fragment shaders", "compute shaders", "OpenCL kernels"}.at(static_cast<std::size_t>(form)),
       format_size(rig.task.size), format_size({block, block}));
 

@@ -8,19 +8,19 @@
 
 namespace mipfold {
 
-Comparison::Comparison(Source& source, const Task& task, CacheFlush& flush, MeasureOptions options)
-    : Comparison(source, task, reference::answer(source.image().view(), task), flush, std::move(options)) {}
-
-Comparison::Comparison(Source& source, Task task, std::vector<reference::Level> answer, CacheFlush& flush,
-                       MeasureOptions options)
-    : source_(source),
-      task_(std::move(task)),
-      flush_(flush),
-      options_(std::move(options)),
-      answer_(std::move(answer)) {
+Comparison::Comparison(Source& source, Task task, CacheFlush& flush, MeasureOptions options)
+    : source_(source), task_(std::move(task)), flush_(flush), options_(std::move(options)) {
   if (task_.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+  renew_answer();
   if (source.fits_gl() && options_.extent >= MeasureOptions::Extent::frame_time)
     frame_clock_.emplace(source.devices().gl());
+}
+
+// A window may read the old answer until the new one is whole.
+void Comparison::renew_answer() {
+  std::vector<reference::Level> answer;
+  source_.devices().offload([&] { answer = reference::answer(source_.image().view(), task_); });
+  answer_ = std::move(answer);
 }
 
 Comparison::Entry* Comparison::find(const Choice& choice) {
@@ -40,8 +40,10 @@ void Comparison::describe_job(Result& facts, const Plan& plan) const {
 
 void Comparison::verify_job(Entry& entry, std::unique_ptr<Job> job,
                             std::span<const reference::Level> answer) {
-  const Verification verification = verify(*job, source_.image().view(), answer, task_);
-  entry.facts.distance = verification.distance;
+  const Verification verification =
+      verify(*job, source_.image().view(), answer, task_, source_.devices().offload);
+  if (entry.facts.used.strategy().accuracy != Strategy::Accuracy::other_filter)
+    entry.facts.distance = verification.distance;
   entry.job = std::move(job);
   if (!verification.bug.empty()) throw Error(ErrorCode::device, verification.bug);
 }
@@ -50,7 +52,8 @@ void Comparison::add_floor(Api api) {
   if (options_.extent < MeasureOptions::Extent::floors || floors_.contains(api)) return;
   Floor floor;
   for (Probe& probe : floor_probes(source_, task_, api)) {
-    probe(flusher(api));
+    static_cast<void>(wait_for(probe(flusher(api))));
+    options_.tick();
     floor.candidates.push_back({std::move(probe)});
   }
   floors_.emplace(api, std::move(floor));
@@ -58,7 +61,7 @@ void Comparison::add_floor(Api api) {
 
 Comparison::Entry& Comparison::enter(const Choice& choice, const std::function<void(Entry&)>& admit) {
   options_.tick();
-  Entry& entry = entries_.emplace_back(Entry{{choice, choice}});
+  Entry entry{{choice, choice}};
   try {
     admit(entry);
     add_floor(entry.job->plan().api);
@@ -68,19 +71,19 @@ Comparison::Entry& Comparison::enter(const Choice& choice, const std::function<v
         error.code() == ErrorCode::device ? Result::Status::failed : Result::Status::unsupported;
     entry.facts.reason = error.what();
   }
-  return entry;
+  return entries_.emplace_back(std::move(entry));
 }
 
-Comparison::Entry& Comparison::add(const Choice& choice) {
+Comparison::Entry& Comparison::add(const Choice& choice, double budget_seconds) {
   return enter(choice, [&](Entry& entry) {
     auto [used, job] = prepare(source_, task_, choice);
     entry.facts.used = used;
     describe_job(entry.facts, job->plan());
-    const double seconds = estimate_seconds(source_, task_, used, options_.budget_seconds);
-    if (seconds > options_.budget_seconds) {
+    const double seconds = estimate_seconds(source_, task_, used, budget_seconds);
+    if (seconds > budget_seconds) {
       entry.facts.estimate_us = seconds * 1e6;
       fail(ErrorCode::unsupported, "skipped: one run would take about {:.2g} s, over the budget of {:g} s",
-           seconds, options_.budget_seconds);
+           seconds, budget_seconds);
     }
     verify_job(entry, std::move(job), answer_);
   });
@@ -109,27 +112,66 @@ void Comparison::keep(std::vector<double>& samples, double value) const {
   samples.push_back(value);
 }
 
-void Comparison::sample(Entry& entry) {
-  entry.spent_us += host_microseconds([&] {
-    keep(entry.device_us, entry.job->time_passes(flusher(entry.job->plan().api)));
-    if (!frame_clock_) return;
-    flusher(Api::gl)();
-    keep(entry.frame_us, frame_clock_->microseconds(*entry.job, source_.texture().name()));
-  });
+void Comparison::retire(Entry& entry) {
+  collect(Wait::yes);
+  entry.facts = result(entry);
+  entry.job.reset();
 }
 
-void Comparison::sample_floor(Api api) {
+void Comparison::remove(const Entry& entry) {
+  collect(Wait::yes);
+  entries_.remove_if([&](const Entry& other) { return &other == &entry; });
+}
+
+void Comparison::collect(Wait wait) {
+  for (; !expected_.empty(); expected_.pop_front()) {
+    const auto times = expected_.front().times(wait);
+    if (!times) return;
+    expected_.front().keep(*times);
+  }
+}
+
+void Comparison::expect(Wait wait, Expected expected) {
+  expected_.push_back(std::move(expected));
+  collect(wait);
+}
+
+void Comparison::sample_device(Entry& entry, Wait wait) {
+  expect(wait, {entry.job->start_timed(Timed::whole, flusher(entry.job->plan().api)),
+                [this, &entry](std::span<const double> times) { keep(entry.device_us, times.front()); }});
+}
+
+void Comparison::sample_passes(Entry& entry, Wait wait) {
+  if (entry.facts.passes == 1) return;  // Its device time says it all.
+  expect(wait, {entry.job->start_timed(Timed::each_pass, flusher(entry.job->plan().api)),
+                [this, &entry](std::span<const double> times) {
+                  entry.pass_us.resize(times.size());
+                  for (std::size_t pass = 0; pass < times.size(); ++pass)
+                    keep(entry.pass_us[pass], times[pass]);
+                }});
+}
+
+void Comparison::sample_frame(Entry& entry) {
+  if (!frame_clock_) return;
+  flusher(Api::gl)();
+  keep(entry.frame_us, frame_clock_->microseconds(*entry.job, source_.texture().name()));
+}
+
+void Comparison::sample_floor(Api api, Wait wait) {
   Floor& floor = floors_.at(api);
-  floor.spent_us += host_microseconds([&] {
-    for (FloorCandidate& candidate : floor.candidates) keep(candidate.samples, candidate.probe(flusher(api)));
-  });
   // A candidate whose best run is well behind another's usual one will never be the floor.
-  if (floor.candidates.front().samples.size() != 3) return;
-  double best = std::numeric_limits<double>::infinity();
-  for (const FloorCandidate& candidate : floor.candidates)
-    best = std::min(best, summarise(candidate.samples).median);
-  std::erase_if(floor.candidates, [&](const FloorCandidate& candidate) {
-    return std::ranges::min(candidate.samples) > 1.1 * best;
+  if (collect(wait); expected_.empty() && floor.candidates.front().samples.size() == 3) {
+    double best = std::numeric_limits<double>::infinity();
+    for (const FloorCandidate& candidate : floor.candidates)
+      best = std::min(best, summarise(candidate.samples).median);
+    floor.candidates.remove_if(
+        [&](const FloorCandidate& candidate) { return std::ranges::min(candidate.samples) > 1.1 * best; });
+  }
+  floor.spent_us += host_microseconds([&] {
+    for (FloorCandidate& candidate : floor.candidates)
+      expect(wait, {candidate.probe(flusher(api)), [this, &candidate](std::span<const double> times) {
+                      keep(candidate.samples, times.front());
+                    }});
   });
 }
 
@@ -142,26 +184,23 @@ bool Comparison::wants_more(std::size_t round, double spent_us) const {
 void Comparison::measure() {
   for (std::size_t round = 0; round < options_.samples; ++round) {
     for (auto& [api, floor] : floors_)
-      if (wants_more(round, floor.spent_us)) sample_floor(api);
+      if (wants_more(round, floor.spent_us)) sample_floor(api, Wait::yes);
     for (Entry& entry : entries_) {
-      if (!entry.is_ok() || !wants_more(round, entry.spent_us)) continue;
-      sample(entry);
+      if (!entry.can_sample() || !wants_more(round, entry.spent_us)) continue;
+      entry.spent_us += host_microseconds([&] {
+        sample_device(entry, Wait::yes);
+        sample_frame(entry);
+      });
       options_.tick();
     }
   }
 }
 
-void Comparison::sample_passes(Entry& entry) {
-  if (entry.facts.passes == 1) return;  // Its device time says it all.
-  const auto times = entry.job->time_each_pass(flusher(entry.job->plan().api));
-  entry.pass_us.resize(times.size());
-  for (std::size_t pass = 0; pass < times.size(); ++pass) keep(entry.pass_us[pass], times[pass]);
-}
-
 void Comparison::measure_passes() {
   for (Entry& entry : entries_) {
-    for (std::size_t round = 0; round < std::min<std::size_t>(entry.device_us.size() / 2, 9); ++round) {
-      sample_passes(entry);
+    for (std::size_t round = 0; entry.job && round < std::min<std::size_t>(entry.device_us.size() / 2, 9);
+         ++round) {
+      sample_passes(entry, Wait::yes);
       options_.tick();
     }
   }
@@ -169,6 +208,7 @@ void Comparison::measure_passes() {
 
 Result Comparison::result(const Entry& entry) const {
   Result result = entry.facts;
+  if (!entry.job) return result;
   if (!entry.frame_us.empty()) result.frame_us = summarise(entry.frame_us);
   if (entry.device_us.empty()) return result;
   result.device_us = summarise(entry.device_us);

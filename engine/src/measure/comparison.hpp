@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <list>
 
+#include "core/names.hpp"
 #include "measure/probes.hpp"
 #include "measure/result.hpp"
 
@@ -9,7 +11,6 @@ namespace mipfold {
 
 struct MeasureOptions {
   enum class Cache { cold, hot };
-
   /// Each takes in those before it.
   enum class Extent { device_time, frame_time, floors };
 
@@ -24,22 +25,20 @@ struct MeasureOptions {
   std::function<void()> tick = [] {};
 };
 
-[[nodiscard]] constexpr std::string_view to_string(MeasureOptions::Cache cache) {
-  return cache == MeasureOptions::Cache::cold ? "cold" : "hot";
-}
+constexpr std::array<std::string_view, 2> names_in(MeasureOptions::Cache /*kind*/) { return {"cold", "hot"}; }
 
 /// Strategies on one task, verified and then timed in the same way. The benchmark and the viewer both use it.
 class Comparison {
  public:
   struct Entry {
-    Result facts;                ///< Everything but the timings.
+    Result facts;                ///< Everything but the timings, until the entry is retired.
     std::unique_ptr<Job> job{};  ///< Null unless it could run.
     std::vector<double> device_us{};
     std::vector<double> frame_us{};
     std::vector<std::vector<double>> pass_us{};
     double spent_us = 0;
 
-    [[nodiscard]] bool is_ok() const { return facts.status == Result::Status::ok; }
+    [[nodiscard]] bool can_sample() const { return job && facts.status == Result::Status::ok; }
   };
 
   /// Work that the table does not offer, such as an experiment's control.
@@ -50,29 +49,35 @@ class Comparison {
   };
 
   /// Works out the right answer. The source and the flush must outlive the comparison.
-  Comparison(Source& source, const Task& task, CacheFlush& flush, MeasureOptions options = {});
-  /// The same, with the answer worked out already.
-  Comparison(Source& source, Task task, std::vector<reference::Level> answer, CacheFlush& flush,
-             MeasureOptions options);
+  Comparison(Source& source, Task task, CacheFlush& flush, MeasureOptions options = {});
 
   [[nodiscard]] const Task& task() const { return task_; }
   [[nodiscard]] std::span<const reference::Level> answer() const { return answer_; }
+  /// Works the answer out again, once the source's pixels have changed.
+  void renew_answer();
   [[nodiscard]] const std::list<Entry>& entries() const { return entries_; }
   [[nodiscard]] Entry* find(const Choice& choice);
 
   /// Prepares, verifies and warms up. A strategy that cannot run, or runs wrongly, gets an entry that says
   /// so.
-  Entry& add(const Choice& choice);
+  Entry& add(const Choice& choice) { return add(choice, options_.budget_seconds); }
+  Entry& add(const Choice& choice, double budget_seconds);
   /// The same for what `make` returns, which goes by the name of `choice`.
   Entry& add(const Choice& choice, const std::function<Special()>& make);
+  /// Keeps its result, and frees its job.
+  void retire(Entry& entry);
+  void remove(const Entry& entry);
 
-  void sample(Entry& entry);
-  /// One sample of the floor of an API that some entry uses.
-  void sample_floor(Api api);
+  /// Each takes one sample. With Wait::no, a GPU's timers count from the collect() that finds them ready.
+  void sample_device(Entry& entry, Wait wait);
+  void sample_passes(Entry& entry, Wait wait);
+  /// For an API that some entry uses.
+  void sample_floor(Api api, Wait wait);
+  void sample_frame(Entry& entry);
+  void collect(Wait wait);
+
   /// Samples everything in turn, until each has enough samples or has had its share of the time.
   void measure();
-  /// One sample of each pass.
-  void sample_passes(Entry& entry);
   void measure_passes();
 
   [[nodiscard]] Result result(const Entry& entry) const;
@@ -84,14 +89,19 @@ class Comparison {
     std::vector<double> samples{};
   };
   struct Floor {
-    std::vector<FloorCandidate> candidates;
+    std::list<FloorCandidate> candidates;
     double spent_us = 0;
+  };
+  struct Expected {
+    PendingTimes times;
+    std::function<void(std::span<const double>)> keep;
   };
 
   Entry& enter(const Choice& choice, const std::function<void(Entry&)>& admit);
   void describe_job(Result& facts, const Plan& plan) const;
   void verify_job(Entry& entry, std::unique_ptr<Job> job, std::span<const reference::Level> answer);
   void add_floor(Api api);
+  void expect(Wait wait, Expected expected);
   [[nodiscard]] bool wants_more(std::size_t round, double spent_us) const;
   void keep(std::vector<double>& samples, double value) const;
   [[nodiscard]] std::function<void()> flusher(Api api);
@@ -104,6 +114,7 @@ class Comparison {
   std::optional<FrameClock> frame_clock_;
   std::list<Entry> entries_;
   std::map<Api, Floor> floors_;
+  std::deque<Expected> expected_;
 };
 
 }  // namespace mipfold

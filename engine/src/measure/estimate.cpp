@@ -42,7 +42,7 @@ Point time_crop(Source& source, const Task& task, const Choice& choice, int side
 
 double estimate_seconds(Source& source, const Task& task, const Choice& choice, double budget_seconds) {
   int side = 512;
-  if (area(task.size) <= area({side, side})) return 0;
+  if (area(task.size) <= area({side, side})) return time_crop(source, task, choice, side).microseconds / 1e6;
   try {
     for (Point small = time_crop(source, task, choice, side / 2);; side *= 2) {
       // The difference of two crops leaves out the fixed costs, which dwarf the rest at these sizes.

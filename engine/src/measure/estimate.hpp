@@ -5,7 +5,7 @@
 namespace mipfold {
 
 /// Predicts one run's device time from small crops of the source, because a running dispatch cannot be
-/// cancelled. Returns 0 for work that is too small to need it.
+/// cancelled. Work that is no larger than a crop is simply timed.
 [[nodiscard]] double estimate_seconds(Source& source, const Task& task, const Choice& choice,
                                       double budget_seconds);
 

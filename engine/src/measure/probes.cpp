@@ -69,13 +69,13 @@ std::vector<Launch> floor_launches(const Task& task, Api api, const Limits& limi
 Probe host_floor(const Image& image, std::size_t bytes) {
   return [&image, target = std::vector<std::byte>(bytes)](const std::function<void()>& before) mutable {
     before();
-    return host_microseconds([&] {
+    return known_times({host_microseconds([&] {
       const std::byte value{cpu::stream_bytes(image.bytes())};
       constexpr std::size_t share = 1 << 18;
       parallel_for(static_cast<int>(ceil_div(target.size(), share)), [&](int item) {
         std::fill_n(&target[item * share], std::min(share, target.size() - item * share), value);
       });
-    });
+    })});
   };
 }
 
@@ -134,7 +134,8 @@ std::vector<Probe> floor_probes(Source& source, const Task& task, Api api) {
     Plan plan{api, limits.storage, task.format, {}, {task.size}};
     plan.passes.push_back({launch, source_surface, {}, std::nullopt, plan.add_carry(quads)});
     const std::shared_ptr<Job> job = make_job(source, std::move(plan));
-    probes.emplace_back([job](const std::function<void()>& before) { return job->time_passes(before); });
+    probes.emplace_back(
+        [job](const std::function<void()>& before) { return job->start_timed(Timed::whole, before); });
   }
   return probes;
 }
@@ -160,7 +161,7 @@ FrameClock::FrameClock(gl::Device& device)
 void FrameClock::draw_from(GLuint texture) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
   glViewport(0, 0, 1, 1);
-  glUseProgram(program_);
+  glUseProgram(program_->name());
   glBindTextureUnit(0, texture);
   device_.draw();
   glFinish();

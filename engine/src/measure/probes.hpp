@@ -5,8 +5,8 @@
 /// Work that reduces nothing, and exists only to be measured against or round.
 namespace mipfold {
 
-/// Times one run in microseconds, calling its argument just before.
-using Probe = std::function<double(const std::function<void()>&)>;
+/// Starts to time one run, calling its argument just before.
+using Probe = std::function<PendingTimes(const std::function<void()>&)>;
 
 /// A few ways to only read every source texel and write as many bytes as the results hold. The fastest of
 /// them is the floor.
@@ -35,7 +35,7 @@ class FrameClock {
 
  private:
   gl::Device& device_;
-  GLuint program_;
+  gl::SharedProgram program_;
   gl::Texture pixel_;
   gl::Framebuffer framebuffer_;
 };

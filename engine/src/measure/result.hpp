@@ -25,7 +25,7 @@ struct Result {
   Status status = Status::unsupported;
   std::string reason{};  ///< Why the status is not ok.
   std::optional<TransportKind> transport{};
-  std::optional<reference::Distance> distance{};
+  std::optional<reference::Distance> distance{};  ///< Empty for a filter that is not after the mean.
   std::size_t passes = 0;
   std::size_t scratch_bytes = 0;
   Clock clock = Clock::device;  ///< What timed the passes.

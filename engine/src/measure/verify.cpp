@@ -5,6 +5,10 @@
 namespace mipfold {
 namespace {
 
+// Any one poison could happen to be the right value, but not two. Both are finite in every float format.
+constexpr std::array poisons{std::byte{0x55}, std::byte{0x2a}};
+constexpr const char* unwritten = "it left texels unwritten, or gave other pixels the second time";
+
 // Indexed by surface. The source's place stays empty.
 std::vector<Image> run_poisoned(Job& job, std::byte poison) {
   job.poison(poison);
@@ -44,17 +48,24 @@ std::string check_derivations(const Plan& plan, std::span<const Image> surfaces,
 
 }  // namespace
 
-Verification verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task) {
+void check_writes_everything(Job& job) {
+  if (run_poisoned(job, poisons[0]) != run_poisoned(job, poisons[1]))
+    throw Error(ErrorCode::device, unwritten);
+}
+
+Verification verify(Job& job, ImageView source, std::span<const reference::Level> answer, const Task& task,
+                    const Offload& offload) {
   const Plan& plan = job.plan();
-  // Any one poison could happen to be the right value, but not two. Both are finite in every float format.
-  const std::vector<Image> surfaces = run_poisoned(job, std::byte{0x55});
-  const bool repeats = surfaces == run_poisoned(job, std::byte{0x2a});
+  const std::vector<Image> surfaces = run_poisoned(job, poisons[0]);
+  const std::vector<Image> again = run_poisoned(job, poisons[1]);
 
   Verification verification;
-  for (int level = 0; level < plan.results; ++level)
-    verification.distance.widen(reference::compare(surfaces[result_surface(level)].view(), answer[level]));
-  verification.bug = repeats ? check_derivations(plan, surfaces, source, answer, task)
-                             : "it left texels unwritten, or gave other pixels the second time";
+  offload([&] {
+    for (int level = 0; level < plan.results; ++level)
+      verification.distance.widen(reference::compare(surfaces[result_surface(level)].view(), answer[level]));
+    verification.bug =
+        surfaces == again ? check_derivations(plan, surfaces, source, answer, task) : unwritten;
+  });
   return verification;
 }
 

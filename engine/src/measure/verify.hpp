@@ -14,6 +14,9 @@ struct Verification {
 
 /// Poisons the job's surfaces, runs it, and checks each against the plan and the results against `answer`.
 [[nodiscard]] Verification verify(Job& job, ImageView source, std::span<const reference::Level> answer,
-                                  const Task& task);
+                                  const Task& task, const Offload& offload = run_here);
+
+/// The part of that which needs no answer. Throws ErrorCode::device.
+void check_writes_everything(Job& job);
 
 }  // namespace mipfold

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 #include "plan/strategies.hpp"
 
 namespace mipfold {
@@ -22,21 +25,36 @@ std::string_view take_until(std::string_view& text, char separator) {
   return head;
 }
 
+float default_of(const Knob& knob) { return knob.range ? knob.range->usual : 0; }
+
 }  // namespace
+
+Choice::Choice(std::shared_ptr<const Strategy> strategy) : strategy_(std::move(strategy)) {
+  for (const Knob& knob : strategy_->knobs) values_.push_back(default_of(knob));
+}
 
 Choice Choice::parse(std::string_view text) {
   const std::string_view name = take_until(text, ':');
   const auto table = strategies();
   const auto row = std::ranges::find(table, name, &Strategy::name);
   if (row == table.end())
-    fail(ErrorCode::bad_request, "unknown strategy '{}'; the strategies are {}", name, names_of(table));
+    fail(ErrorCode::bad_request,
+         "unknown strategy '{}'; the strategies are {}, or a .frag, .comp or .cl file", name,
+         names_of(table));
   Choice choice(*row);
-  while (!text.empty()) {
-    std::string_view value = take_until(text, ',');
-    const std::string_view knob = take_until(value, '=');
-    choice.set(knob, value);
-  }
+  choice.set_all(text);
   return choice;
+}
+
+void Choice::set_all(std::string_view settings) {
+  std::set<std::string_view> seen;
+  while (!settings.empty()) {
+    std::string_view value = take_until(settings, ',');
+    const std::string_view knob = take_until(value, '=');
+    if (!seen.insert(knob).second)
+      fail(ErrorCode::bad_request, "{}'s knob '{}' is given twice", strategy_->name, knob);
+    set(knob, value);
+  }
 }
 
 void Choice::set(std::string_view knob, std::string_view value) {
@@ -45,18 +63,39 @@ void Choice::set(std::string_view knob, std::string_view value) {
   if (found == all.end())
     fail(ErrorCode::bad_request, "{} has no knob '{}'; it has {}", strategy_->name, knob,
          all.empty() ? "none" : names_of(all));
+  float& own = values_[found - all.begin()];
+  if (const auto& range = found->range) {
+    const auto number = parse_number<float>(value);
+    if (!number || !(*number >= range->least && *number <= range->most) ||
+        (range->is_whole && *number != std::rint(*number)))
+      fail(ErrorCode::bad_request, "{}'s knob '{}' cannot be '{}'; it takes a {}number from {} to {}",
+           strategy_->name, knob, value, range->is_whole ? "whole " : "", range->least, range->most);
+    own = *number;
+    return;
+  }
   const auto place = std::ranges::find(found->values, value);
   if (place == found->values.end())
     fail(ErrorCode::bad_request, "{}'s knob '{}' cannot be '{}'; it takes {}", strategy_->name, knob, value,
          fmt::join(found->values, ", "));
-  values_[found - all.begin()] = place - found->values.begin();
+  own = static_cast<float>(place - found->values.begin());
 }
 
 Knobs Choice::knobs() const {
   Knobs knobs;
-  for (std::size_t i = 0; i < values_.size(); ++i)
-    strategy_->knobs[i].set(knobs, strategy_->knobs[i], values_[i]);
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    const Knob& knob = strategy_->knobs[i];
+    if (knob.range)
+      knobs.sliders.push_back(values_[i]);
+    else
+      knob.set(knobs, knob, static_cast<std::size_t>(values_[i]));
+  }
   return knobs;
+}
+
+std::string Choice::value(std::size_t knob) const {
+  const Knob& own = strategy_->knobs.at(knob);
+  return own.range ? fmt::format("{}", values_[knob])
+                   : std::string(own.values[static_cast<std::size_t>(values_[knob])]);
 }
 
 bool Choice::is_exact() const {
@@ -65,14 +104,12 @@ bool Choice::is_exact() const {
   return strategy_->accuracy == Strategy::Accuracy::exact;
 }
 
-std::string Choice::name() const {
-  std::string text(strategy_->name);
-  char separator = ':';
+std::string Choice::settings() const {
+  std::string text;
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    if (values_[i] == 0) continue;
-    text +=
-        fmt::format("{}{}={}", separator, strategy_->knobs[i].name, strategy_->knobs[i].values[values_[i]]);
-    separator = ',';
+    const Knob& knob = strategy_->knobs[i];
+    if (values_[i] != default_of(knob))
+      text += fmt::format("{}{}={}", text.empty() ? ':' : ',', knob.name, value(i));
   }
   return text;
 }

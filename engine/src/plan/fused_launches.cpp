@@ -7,7 +7,7 @@ namespace {
 
 using Table = std::vector<std::int32_t>;
 
-// Columns that one work-item of kernels/rows.cl keeps sums for: half of a first-level cache.
+// Columns that one work-item of kernels/fused_rows.cl keeps sums for: half of a first-level cache.
 constexpr int cpu_strip = 1024;
 
 int log2_of(int power) { return std::countr_zero(static_cast<unsigned>(power)); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,21 +30,29 @@ struct Knobs {
   int share = 0;
   int strip = 0;
   int walk = 0;
+  std::vector<float> sliders{};  ///< Those that a user's file declares, in its order.
 };
 
-/// One setting as people write it: `name=value`. The first value is the default.
+/// One setting as people write it: `name=value`.
 struct Knob {
   enum class Kind {
     behaviour,
     inexact,  ///< Any value but the default gives up exactness.
     shape,    ///< Changes only the speed, so `mipfold tune` may choose it.
   };
+  struct Range {
+    float usual = 0;
+    float least = 0;
+    float most = 1;
+    bool is_whole = false;
+  };
 
-  std::string_view name;
+  std::string name;
   std::string_view summary;
   Kind kind;
-  std::vector<std::string_view> values;
+  std::vector<std::string_view> values;  ///< The first is the default.
   void (*set)(Knobs& knobs, const Knob& self, std::size_t value);
+  std::optional<Range> range{};  ///< Set for a slider, which has no `values` or `set`.
 };
 
 }  // namespace mipfold

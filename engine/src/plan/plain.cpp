@@ -156,6 +156,38 @@ Plan plan_lone_thread(Form form, const Task& task, const Knobs& knobs, const Lim
   return plan;
 }
 
+Plan plan_user_passes(Form form, const Task& task, const Knobs& knobs, const Limits& limits,
+                      const UserPasses& passes) {
+  if (task.filter.op != Op::mean || task.filter.coverage)
+    fail(ErrorCode::unsupported, "a shader of your own serves neither --op nor --coverage");
+  Plan plan = start_plan(form, task, knobs, limits);
+  std::vector<std::int32_t> sliders;
+  for (const float value : knobs.sliders) sliders.push_back(std::bit_cast<std::int32_t>(value));
+  const auto add_pass = [&](const Derivation& step) {
+    const auto& [x, y] = step.footprint;
+    check_loops({ceil_div(x.most_taps(), passes.team.value_or(1)), y.most_taps()}, limits);
+    const int side = passes.team ? 1 : group_side;
+    plan.passes.push_back(
+        {Launch{.form = form,
+                .body = user_body,
+                .defines = {{"TEAM", passes.team.value_or(0)}, {"STAGED", passes.team.value_or(0)}},
+                .lanes = passes.team.value_or(group_side * group_side),
+                .groups = {ceil_div(x.target, side), ceil_div(y.target, side)},
+                .arguments = {{{x.source, y.source, x.target, y.target}, {x.step, y.step, x.unit, y.unit}}},
+                .table = sliders,
+                .sampling = sampling_of(plan, step.from, knobs)},
+         step.from,
+         {step.to}});
+  };
+  if (passes.radix) {
+    walk_chain(plan, task, *passes.radix, add_pass);
+  } else {
+    for (int level = 0; level < plan.results; ++level)
+      add_pass({source_surface, result_surface(level), task.levels[level]});
+  }
+  return plan;
+}
+
 Plan plan_driver_blit(const Task& task, const Knobs& /*knobs*/, const Limits& limits) {
   check_driver_serves(task);
   Plan plan = Plan::start(Api::gl, task, limits);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -74,6 +75,19 @@ struct Derivation {
   Input input = Input::stored;
 };
 
+/// The code in a user's shader or kernel file.
+struct UserFile {
+  struct Part {
+    std::string text;
+    int first_line = 1;
+  };
+
+  std::string name;
+  std::string preamble{};  ///< The #extension lines, which must come before everything else.
+  std::map<std::string, Part, std::less<>> parts{};  ///< By the body that each takes the place of.
+  std::vector<std::string> sliders{};
+};
+
 /// Everything that a back end does for one request, as plain data.
 struct Plan {
   Api api = Api::cpu;
@@ -88,6 +102,8 @@ struct Plan {
   std::size_t tally_words = 0;             ///< The counters behind `--coverage`.
   std::vector<Pass> passes{};
   std::vector<Derivation> derivations{};  ///< Empty where a driver decides the arithmetic.
+
+  std::shared_ptr<const UserFile> file{};
 
   /// A plan with the task's surfaces and no passes yet.
   [[nodiscard]] static Plan start(Api api, const Task& task, const Limits& limits);

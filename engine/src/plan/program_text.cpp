@@ -2,11 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <regex>
+
 #include "core/coverage.hpp"
 #include "core/srgb_curves.hpp"
+#include "plan/plain.hpp"
 
 namespace mipfold {
 namespace {
+
+// A user's lines are numbered from here. Compilers disagree on how they name a source, but all give the line.
+constexpr int user_lines = 100000;
 
 class Text {
  public:
@@ -74,12 +80,14 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   const auto& launch = std::get<Launch>(pass.work);
   Text text;
   if (launch.form != Form::opencl) text.line("#version 450 core");
+  if (plan.file) text.line(plan.file->preamble);
   define_filter(text, plan.format, plan.filter);
   const SurfaceId output = pass.targets.empty() ? pass.input : pass.targets.front();
   define_surface(text, "IN", plan.format_of(pass.input), plan.filter_of(pass.input).transfer);
   define_surface(text, "OUT", plan.format_of(output), plan.filter_of(output).transfer);
   text.define("BILINEAR", launch.sampling != Sampling::fetch);
   text.define("SAMPLER_DECODES", launch.sampling == Sampling::bilinear_srgb);
+  text.define("OPENCL", launch.form == Form::opencl);
   text.define("FRAGMENT", launch.form == Form::fragment);
   text.define("BUFFERS", plan.storage == Storage::buffers);
   text.define("NVIDIA", plan.dialect == Dialect::nvidia);
@@ -90,7 +98,7 @@ std::string program_text(const Plan& plan, const Pass& pass) {
 
   auto defines = launch.defines;
   for (const std::string_view optional :
-       {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "KEEP_ORDER"})
+       {"SUBGROUP", "STAGED", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "KEEP_ORDER", "TRACE"})
     defines.emplace(optional, 0);
   for (const auto& [name, value] : defines) text.define(name, value);
 
@@ -103,8 +111,27 @@ std::string program_text(const Plan& plan, const Pass& pass) {
   text.include("shaders/filter.glsl", launch.form);
   text.include("shaders/stores.glsl", launch.form);
   if (defines["STAGED"] != 0) text.include("shaders/lanes.glsl", launch.form);
-  text.include(launch.body, launch.form);
+  if (defines["TRACE"] != 0) text.include("shaders/trace.glsl", launch.form);
+  const bool is_users = plan.file && plan.file->parts.contains(launch.body);
+  if (!is_users || launch.body == user_body) text.include(launch.body, launch.form);
+  if (is_users) {
+    // Arguments rather than constants, so that a slider does not compile again.
+    for (std::size_t n = 0; n < plan.file->sliders.size(); ++n)
+      text.line(fmt::format("#define {} table_weight(USER_IO, {})", plan.file->sliders[n], n));
+    const UserFile::Part& part = plan.file->parts.find(launch.body)->second;
+    text.line(fmt::format("#line {}\n{}", user_lines + part.first_line, part.text));
+  }
   return text.take();
+}
+
+std::string in_users_terms(const UserFile& file, const std::string& log) {
+  // Such as "0:100012", "0(100012)" or "shaders/user.glsl:100012".
+  static const std::regex place(R"([^\s:(]*[:(](1\d{5})\)?(?!\d))");
+  std::string text;
+  std::string rest = log;
+  for (std::smatch found; std::regex_search(rest, found, place); rest = found.suffix())
+    text += fmt::format("{}{}:{}", found.prefix().str(), file.name, std::stoi(found[1]) - user_lines);
+  return text + rest;
 }
 
 }  // namespace mipfold

@@ -10,7 +10,13 @@ namespace mipfold {
 /// A file under shaders/ or kernels/, as embedded by the build.
 [[nodiscard]] std::string_view embedded_shader(std::string_view name);
 
+/// Each save of a user's shader is another program, so a device's cache is emptied when it has this many.
+inline constexpr std::size_t most_cached_programs = 256;
+
 /// The whole GLSL or OpenCL C of a launch. Equal texts are one program, so it is also the key of a cache.
 [[nodiscard]] std::string program_text(const Plan& plan, const Pass& pass);
+
+/// A compiler's log, with the places in the user's code as its file and line.
+[[nodiscard]] std::string in_users_terms(const UserFile& file, const std::string& log);
 
 }  // namespace mipfold

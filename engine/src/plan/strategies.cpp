@@ -103,6 +103,16 @@ std::vector<Knob> fused_knobs() {
   };
 }
 
+Strategy::Code box_code(Form form) { return {form, {"shaders/box.glsl"}}; }
+
+Strategy::Code fused_code(Form form) {
+  Strategy::Code code{form,
+                      {"shaders/fused_block.glsl", "shaders/fused_pyramid.glsl", "shaders/fused_odd.glsl",
+                       "shaders/fused_strip.glsl", "shaders/fused_gather.glsl", "shaders/fused_tail.glsl"}};
+  if (form == Form::opencl) code.bodies.emplace_back("kernels/fused_rows.cl");
+  return code;
+}
+
 template <Form F, Plan (*Planner)(Form, const Task&, const Knobs&, const Limits&)>
 Plan in_form(const Task& task, const Knobs& knobs, const Limits& limits) {
   Plan plan = Planner(F, task, knobs, limits);
@@ -117,22 +127,28 @@ std::span<const Strategy> strategies() {
   using enum Strategy::Accuracy;
   static const std::vector<Strategy> table{
       {"frag.chain", "Fragment shader: 2×2, repeated, one pass a level", Api::gl, approximate,
-       in_form<fragment, plan_chain>, chain_knobs()},
+       in_form<fragment, plan_chain>, chain_knobs(), box_code(fragment)},
       {"frag.box", "Fragment shader: N×N at once, one fragment a texel", Api::gl, exact,
-       in_form<fragment, plan_box>, box_knobs()},
+       in_form<fragment, plan_box>, box_knobs(), box_code(fragment)},
       {"compute.chain", "Compute shader: 2×2, repeated, one pass a level", Api::gl, approximate,
-       in_form<compute, plan_chain>, chain_knobs()},
+       in_form<compute, plan_chain>, chain_knobs(), box_code(compute)},
       {"compute.box", "Compute shader: N×N at once, one thread a texel", Api::gl, exact,
-       in_form<compute, plan_box>, box_knobs()},
+       in_form<compute, plan_box>, box_knobs(), box_code(compute)},
       {"compute.fused", "Compute shader, tuned: a work-group shares a tile", Api::gl, exact,
-       in_form<compute, plan_fused>, fused_knobs()},
+       in_form<compute, plan_fused>, fused_knobs(), fused_code(compute)},
       {"cl.chain", "OpenCL: 2×2, repeated, one pass a level", Api::cl, approximate,
-       in_form<opencl, plan_chain>, chain_knobs()},
+       in_form<opencl, plan_chain>, chain_knobs(), box_code(opencl)},
       {"cl.box", "OpenCL: N×N at once, one thread a texel", Api::cl, exact, in_form<opencl, plan_box>,
-       box_knobs()},
+       box_knobs(), box_code(opencl)},
       {"cl.fused", "OpenCL, tuned: a work-group shares a tile", Api::cl, exact, in_form<opencl, plan_fused>,
-       fused_knobs()},
-      {"cl.task", "OpenCL: one work-item does everything", Api::cl, exact, in_form<opencl, plan_lone_thread>},
+       fused_knobs(), fused_code(opencl)},
+      {"cl.task",
+       "OpenCL: one work-item does everything",
+       Api::cl,
+       exact,
+       in_form<opencl, plan_lone_thread>,
+       {},
+       box_code(opencl)},
       {"gl.mipmap", "The driver's glGenerateMipmap", Api::gl, approximate, plan_driver_mipmap},
       {"gl.blit", "The driver's linear blit, halving again and again", Api::gl, approximate,
        plan_driver_blit},

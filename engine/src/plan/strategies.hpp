@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,20 +11,32 @@
 
 namespace mipfold {
 
-/// One row of the table that the command line, the viewer, the benchmark and the tests all walk.
+/// One row of the table that the command line, the viewer, the benchmark and the tests all walk, or a user's
+/// file.
 struct Strategy {
-  enum class Accuracy { exact, approximate };
+  enum class Accuracy {
+    exact,
+    approximate,
+    other_filter,  ///< It is not after the mean, so its distance from the mean is no error.
+  };
+  /// The shaders or kernels that its launches may run.
+  struct Code {
+    Form form;
+    std::vector<std::string_view> bodies;
+  };
 
-  std::string_view name;
-  std::string_view summary;
+  std::string name;  ///< For a user's, the path of its file.
+  std::string summary;
   Api api;
   Accuracy accuracy;  ///< With its default knobs.
   /// Makes no GPU call. Throws ErrorCode::unsupported, with the reason, for a task that it cannot serve.
   /// Null for `auto`, which the runtime turns into another row.
-  Plan (*plan)(const Task& task, const Knobs& knobs, const Limits& limits);
+  std::function<Plan(const Task& task, const Knobs& knobs, const Limits& limits)> plan;
   std::vector<Knob> knobs{};
+  std::optional<Code> code{};
+  std::shared_ptr<const UserFile> file{};
 
-  [[nodiscard]] bool is_auto() const { return plan == nullptr; }
+  [[nodiscard]] bool is_auto() const { return !plan; }
 };
 
 [[nodiscard]] std::span<const Strategy> strategies();
@@ -30,24 +44,32 @@ struct Strategy {
 /// A strategy with a value for each of its knobs.
 class Choice {
  public:
-  explicit Choice(const Strategy& strategy) : strategy_(&strategy), values_(strategy.knobs.size()) {}
-  /// Reads "name" or "name:knob=value,knob=value". Throws ErrorCode::bad_request.
+  /// The strategy must outlive the choice, as the table's do.
+  explicit Choice(const Strategy& strategy)
+      : Choice(std::shared_ptr<const Strategy>(std::shared_ptr<void>(), &strategy)) {}
+  explicit Choice(std::shared_ptr<const Strategy> strategy);
+  /// Reads "name" or "name:knob=value,knob=value", for a row of the table. Throws ErrorCode::bad_request.
   [[nodiscard]] static Choice parse(std::string_view text);
 
+  /// Reads "knob=value,knob=value". Both throw ErrorCode::bad_request.
+  void set_all(std::string_view settings);
   void set(std::string_view knob, std::string_view value);
 
   [[nodiscard]] const Strategy& strategy() const { return *strategy_; }
   [[nodiscard]] Knobs knobs() const;
+  /// Of the strategy's knob at this index, as set() reads it.
+  [[nodiscard]] std::string value(std::size_t knob) const;
   /// Whether it promises the right answer.
   [[nodiscard]] bool is_exact() const;
-  /// What parse() reads, without the knobs that are at their defaults.
-  [[nodiscard]] std::string name() const;
+  /// The knobs that are not at their defaults, as ":knob=value,knob=value".
+  [[nodiscard]] std::string settings() const;
+  [[nodiscard]] std::string name() const { return strategy_->name + settings(); }
 
   friend bool operator==(const Choice&, const Choice&) = default;
 
  private:
-  const Strategy* strategy_;
-  std::vector<std::size_t> values_;
+  std::shared_ptr<const Strategy> strategy_;
+  std::vector<float> values_;  // A slider's number, or an index into the knob's values.
 };
 
 /// Checks the task against the device, and plans it. `choice` must not be `auto`.

@@ -104,7 +104,7 @@ class Layout {
   [[nodiscard]] std::vector<double> y_values() const {
     std::vector<double> values;
     for (const Chart::Point& point : chart_.points)
-      values.insert(values.end(), {point.y, point.y * (1 + point.noise / 2)});
+      values.insert(values.end(), {point.y, point.y * (1 + point.noise)});
     for (const Chart::Level& level : chart_.levels) values.push_back(level.y);
     return values;
   }
@@ -114,6 +114,7 @@ class Layout {
     write(chart_.title, {0, top_}, Drawing::plain);
     double x = drawing_.width;
     for (int series = 0; series < std::ssize(chart_.series) && chart_.series.size() > 1; ++series) {
+      if (std::ranges::count(chart_.points, series, &Chart::Point::series) == 0) continue;
       const double width = width_of(chart_.series[series]) + 2.2 * em_;
       if (x + width > drawing_.width) {
         x = 0;
@@ -152,7 +153,7 @@ class Layout {
       add(box, point.series, {left, y - half}, {x_of(point.y), y + half});
       if (y_scale_.is_log()) add(dot, point.series, {x_of(point.y), y});
       if (point.noise > 0)
-        add_noise({x_of(point.y * (1 - point.noise / 2)), y}, {x_of(point.y * (1 + point.noise / 2)), y});
+        add_noise({x_of(point.y * (1 - point.noise)), y}, {x_of(point.y * (1 + point.noise)), y});
       write(caption(point), {right + 0.8 * em_, y}, point.is_marked ? Drawing::plain : Drawing::muted);
       drawing_.points.push_back({x_of(point.y), y});
     }
@@ -224,8 +225,7 @@ class Layout {
       ends[point.series] = at;
       add(dot, point.series, at);
       if (point.noise > 0)
-        add_noise({at.x, y_of(point.y * (1 - point.noise / 2))},
-                  {at.x, y_of(point.y * (1 + point.noise / 2))});
+        add_noise({at.x, y_of(point.y * (1 - point.noise))}, {at.x, y_of(point.y * (1 + point.noise))});
       if (point.is_marked) add(ring, Drawing::plain, at);
     }
     if (is_scatter) add_labels(bottom);
@@ -254,6 +254,7 @@ class Layout {
       if (label.at.y != point.y) add(line, Drawing::muted, point, {label.at.x - 0.2 * em_, label.at.y});
       write(chart_.points[i].label, label.at, chart_.points[i].is_marked ? Drawing::plain : Drawing::muted);
       taken.push_back(label);
+      drawing_.labels.push_back(label.at);
     }
   }
 

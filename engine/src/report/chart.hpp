@@ -68,6 +68,7 @@ struct Drawing {
   double em = 0;  ///< The size of the text.
   std::vector<Shape> shapes{};
   std::vector<Place> points{};  ///< Where each of the chart's points lies.
+  std::vector<Place> labels{};  ///< In a scatter, where each one's label starts.
 };
 
 /// A chart of bars takes the height that it needs.

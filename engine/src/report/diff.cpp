@@ -33,17 +33,14 @@ Entry entry_of(const Json& result, const std::string& experiment) {
   };
   std::string work = fmt::format("{}{}: {}x{}", experiment, result.at("image").get<std::string>(),
                                  result.at("width").get<int>(), result.at("height").get<int>());
-  if (result.value("levels", 1) > 1)
-    work += fmt::format(" to {} mip levels", result.value("levels", 1));
-  else if (result.contains("target_width"))
-    work += fmt::format(" to {}x{}", result.value("target_width", 0), result.value("target_height", 0));
-  for (const char* key : {"format", "filter", "cache"})
+  for (const char* key : {"target", "format", "filter", "cache"})
     if (!words(key).empty()) work += fmt::format(", {}", words(key));
   return {work,
           result.contains("label") ? words("label") : result.at("strategy").get<std::string>(),
           result.at("status"),
           words("transport"),
           result.value("exact", Json()) == true,
+          result.value("max_error", Json()).is_null() ? 0 : result.at("max_error").get<double>(),
           timing_of(result.at("device_us")),
           timing_of(result.value("frame_us", Json()))};
 }
@@ -60,10 +57,13 @@ Change change_of(const Entry& before, const Entry& after, const DiffOptions& opt
                   fmt::format("was {}, now {}", before.status, after.status));
   if (after.status != "ok") return change(untimed, after.status + " in both");
   if (before.is_exact && !after.is_exact) return change(broken, "no longer exact");
+  // Errors repeat from run to run; the margin is for another driver's rounding.
+  if (!after.is_exact && before.error > 0 && after.error > 1.25 * before.error)
+    return change(broken, fmt::format("its error grew from {:.3g} to {:.3g}", before.error, after.error));
   const auto time = options.time == DiffOptions::Time::device ? &Entry::device_us : &Entry::frame_us;
   const std::optional<Timing> old_us = before.*time;
   const std::optional<Timing> new_us = after.*time;
-  if (!old_us || !new_us) return change(untimed, "no such time was taken");
+  if (!old_us || !new_us || old_us->median == 0) return change(untimed, "no such time was taken");
   const double share = new_us->median / old_us->median - 1;
   const bool is_same = is_tie(*old_us, *new_us) || std::abs(share) <= options.tolerance;
   return change(
@@ -81,6 +81,7 @@ Change change_of(const Entry& before, const Entry& after, const DiffOptions& opt
 
 StoredResults StoredResults::load(const std::filesystem::path& path) {
   const std::string text = io::read_file(path);
+  if (text.empty()) fail(ErrorCode::bad_file, "{}: the file is empty", path.string());
   try {
     const Json root = Json::parse(text);
     if (!root.contains("version") || (!root.contains("results") && !root.contains("experiments")))
@@ -121,6 +122,9 @@ std::vector<Change> changes_between(const StoredResults& before, const StoredRes
   }
   for (const Entry& entry : unmatched)
     changes.push_back({Change::Kind::removed, entry.work, entry.name, "only in the old file"});
+  std::map<std::string, std::size_t> first_seen;
+  for (const Change& change : changes) first_seen.emplace(change.work, first_seen.size());
+  std::ranges::stable_sort(changes, {}, [&](const Change& change) { return first_seen.at(change.work); });
   return changes;
 }
 

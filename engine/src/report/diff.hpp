@@ -18,6 +18,7 @@ struct StoredResults {
     std::string status;
     std::string transport;
     bool is_exact = false;
+    double error = 0;
     std::optional<Timing> device_us;
     std::optional<Timing> frame_us;
   };

@@ -66,13 +66,13 @@ std::string timing_cell(const std::optional<Timing>& timing, std::string_view ma
 }
 
 Page::Row row_of(const Result& result, Format format) {
-  if (result.status != Result::Status::ok || !result.distance)
+  if (result.status != Result::Status::ok)
     return {result.label(), fmt::format("{}: {}", to_string(result.status), result.reason)};
   return {result.transport ? fmt::format("{} over {}", result.label(), to_string(*result.transport))
                            : result.label(),
           timing_cell(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
           format_factor(result.floor_ratio().value_or(0)), timing_cell(result.frame_us),
-          format_error(result.distance->error, format) + (result.distance->is_exact() ? ", exact" : "")};
+          accuracy_text(result, format)};
 }
 
 std::vector<std::string> answer_of(const Run& run) {
@@ -183,7 +183,8 @@ std::string Page::finish(const DeviceList& devices, std::string_view command) &&
   note(
       "Every variant was checked against a double-precision answer before it was timed. Times are medians, "
       "and the "
-      "whiskers span the noise, which is the interquartile range. Device time is the passes alone; frame "
+      "whiskers reach the noise to each side, which is the interquartile range. Device time is the passes "
+      "alone; frame "
       "time adds "
       "any hand-over or copies. The floor only reads the source and writes the result.");
   return text_ + fmt::format("<pre>{}</pre>\n<pre>{}</pre>\n</body></html>\n", escaped(devices_text(devices)),
@@ -191,7 +192,12 @@ std::string Page::finish(const DeviceList& devices, std::string_view command) &&
 }
 
 std::string html_text(std::span<const Run> runs, const DeviceList& devices, const std::string& command) {
-  Page page(fmt::format("Downsampling on {}", devices.empty() ? "no device" : devices.begin()->second.name));
+  std::vector<std::string> names;
+  for (const auto& [api, info] : devices)
+    if (api != Api::cpu || devices.size() == 1) names.push_back(info.name);
+  // The APIs' names for one GPU differ only in their ends.
+  if (names.size() == 2 && names[0].starts_with(names[1])) names.erase(names.begin());
+  Page page(fmt::format("Downsampling on {}", listing(names)));
   for (const Chart& chart : sweep_charts(runs)) page.chart(chart);
   for (const Run& run : runs) {
     page.heading(run.title());

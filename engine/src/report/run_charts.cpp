@@ -38,7 +38,7 @@ Crop crop_of(const Result& result, Job& job, std::span<const reference::Level> a
   const ImageView part{size, image.format(), image.view().row(top) + bytes * left, bytes * whole.width};
 
   Crop crop{
-      result.label(), result.distance ? format_error(result.distance->error, image.format()) : "",
+      result.label(), accuracy_text(result, image.format()),
       convert(part, srgba8, is_float(image.format()) ? Conversion::keep_light : Conversion::keep_numbers),
       Image(size, srgba8)};
   std::vector<Texel> row(size.width);
@@ -107,7 +107,9 @@ Chart ranking_chart(const Run& run) {
     if (!result.device_us) continue;
     chart.points.push_back(point_of(result, *result.device_us));
     chart.points.back().is_marked = result.distance && result.distance->is_exact();
-    chart.points.back().note = chart.points.back().is_marked ? "exact" : "";
+    chart.points.back().note = chart.points.back().is_marked ? "exact"
+                               : result.distance             ? ""
+                                                             : "other filter";
     if (const Api api = result.used.strategy().api; result.floor_us && marked.insert(api).second)
       chart.levels.push_back({fmt::format("{} floor", to_string(api)), result.floor_us->median});
   }
@@ -116,7 +118,7 @@ Chart ranking_chart(const Run& run) {
 
 Chart trade_off_chart(const Run& run) {
   Chart chart{Chart::Kind::scatter,
-              "Time against error; the best trade-offs are ringed",
+              "Time against error; rings are the best trade-offs",
               {is_float(run.task.format) ? "worst relative error" : "worst error, in codes"},
               {"device time", Chart::Unit::microseconds},
               api_series()};

@@ -14,14 +14,16 @@ std::string timing_cells(const std::optional<Timing>& timing, std::string_view m
 }
 
 std::string row_text(const Result& result, Format format, std::size_t width) {
-  if (result.status != Result::Status::ok || !result.distance)
+  if (result.status != Result::Status::ok)
     return fmt::format("{:{}}  {}: {}", result.label(), width, to_string(result.status), result.reason);
   const double ratio = result.floor_ratio().value_or(0);
-  return fmt::format("{:{}} {} {:>7} {}  {:>12} {:5}  {}", result.label(), width,
-                     timing_cells(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
-                     fmt::format("{:.{}f}×", ratio, ratio < 100 ? 2 : 0), timing_cells(result.frame_us, ""),
-                     format_error(result.distance->error, format), result.distance->is_exact() ? "exact" : "",
-                     result.transport ? to_string(*result.transport) : "");
+  return fmt::format(
+      "{:{}} {} {:>7} {}  {:>12} {:5}  {}", result.label(), width,
+      timing_cells(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
+      fmt::format("{:.{}f}×", ratio, ratio < 100 ? 2 : 0), timing_cells(result.frame_us, ""),
+      result.distance ? format_error(result.distance->error, format) : accuracy_text(result, format),
+      result.distance && result.distance->is_exact() ? "exact" : "",
+      result.transport ? to_string(*result.transport) : "");
 }
 
 }  // namespace
@@ -35,7 +37,7 @@ std::vector<Result> Run::ranked() const {
 }
 
 std::string Run::title() const {
-  return fmt::format("{}: {}, {}, {} cache", image, describe(task), to_string(task.format), to_string(cache));
+  return fmt::format("{}: {}, {}, {} cache", image, describe(task), to_string(task.format), name_of(cache));
 }
 
 std::vector<std::string> notes_on(const Run& run, const DeviceList& devices) {
@@ -67,7 +69,7 @@ DeviceList devices_of(Devices& devices, std::span<const Run> runs) {
   for (const Run& run : runs) {
     for (const Result& result : run.results) {
       const Api api = result.used.strategy().api;
-      if (result.distance && !list.contains(api)) list[api] = devices.info(api);
+      if (result.passes != 0 && !list.contains(api)) list[api] = devices.info(api);
     }
   }
   return list;
@@ -89,7 +91,7 @@ std::string table_text(const Run& run, const DeviceList& devices, Detail detail)
 
   std::string text = run.title() + ", ranked by device time\n";
   text += fmt::format("{:{}} {:>9}  {:>5} {:>7} {:>9}  {:>5}  {:>12} {:5}  {}\n", "strategy", width, "device",
-                      "noise", "floor", "frame", "noise", "worst error", "", "transport");
+                      "noise", "× floor", "frame", "noise", "worst error", "", "transport");
   for (const Result& result : ranked) {
     const std::string row = row_text(result, run.task.format, width);
     text.append(row, 0, row.find_last_not_of(' ') + 1).append("\n");

@@ -20,6 +20,11 @@ std::string format_error(double error, Format format) {
   return fmt::format("{:.{}f} codes", error, error > 0 && error < 0.1 ? 3 : 2);
 }
 
+std::string accuracy_text(const Result& result, Format format) {
+  if (!result.distance) return "other filter";
+  return format_error(result.distance->error, format) + (result.distance->is_exact() ? ", exact" : "");
+}
+
 std::string format_factor(double factor) {
   return fmt::format("{:.{}f}×", factor, factor < 2 ? 2 : factor < 20 ? 1 : 0);
 }

@@ -12,6 +12,8 @@ namespace mipfold {
 [[nodiscard]] std::string format_time(double microseconds);
 /// Such as "0.51 codes", or "3.1e-07" for floats.
 [[nodiscard]] std::string format_error(double error, Format format);
+/// Such as "0.51 codes, exact", or "other filter".
+[[nodiscard]] std::string accuracy_text(const Result& result, Format format);
 /// Such as "1.25×" or "31×".
 [[nodiscard]] std::string format_factor(double factor);
 /// Such as "2048×2048".

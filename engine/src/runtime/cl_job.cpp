@@ -1,6 +1,7 @@
 #include "cl/executor.hpp"
 #include "core/texels.hpp"
 #include "interop/transport.hpp"
+#include "plan/program_text.hpp"
 #include "runtime/job.hpp"
 
 namespace mipfold {
@@ -10,31 +11,30 @@ class ClJob final : public Job {
  public:
   ClJob(Source& source, Plan planned)
       : Job(std::move(planned)),
-        device_(source.devices().opencl()),
+        devices_(source.devices()),
+        device_(devices_.opencl()),
         transport_(usable_transport(source)),
         surfaces_(place_surfaces(source)),
         executor_(device_, plan(), surfaces_) {}
 
   void run() override {
-    while_acquired([&] { executor_.run(); });
+    while_acquired([&] { launch([&] { executor_.run(); }); });
   }
 
-  double time_passes(const std::function<void()>& before) override {
-    double microseconds = 0;
-    while_acquired([&] {
-      before();
-      microseconds = executor_.timed_run();
-    });
-    return microseconds;
-  }
-
-  std::vector<double> time_each_pass(const std::function<void()>& before) override {
+  // Giving the textures back waits for the kernels anyway.
+  PendingTimes start_timed(Timed timed, const std::function<void()>& before) override {
     std::vector<double> times;
     while_acquired([&] {
       before();
-      times = executor_.timed_steps();
+      launch([&] {
+        times = timed == Timed::whole ? std::vector{executor_.timed_run()} : executor_.timed_steps();
+      });
     });
-    return times;
+    return known_times(std::move(times));
+  }
+
+  std::vector<std::uint32_t> read_tally() override {
+    return ocl::guarded([&] { return executor_.read_tally(); });
   }
 
   void poison(std::byte value) override {
@@ -89,6 +89,16 @@ class ClJob final : public Job {
     return surfaces;
   }
 
+  // PoCL compiles again at a kernel's first launch. GL may go on meanwhile, unless it has lent its textures.
+  template <class Body>
+  void launch(const Body& body) {
+    if (std::exchange(has_run_, true) || devices_.transport_kind() != TransportKind::host_copy) return body();
+    devices_.offload([&] {
+      body();
+      device_.queue().finish();
+    });
+  }
+
   template <class Body>
   void while_acquired(const Body& body) {
     ocl::guarded([&] {
@@ -107,17 +117,25 @@ class ClJob final : public Job {
     });
   }
 
+  Devices& devices_;
   ocl::Device& device_;
   Transport* transport_;
   Links links_;
   std::vector<ocl::Surface> surfaces_;
   ocl::Executor executor_;
+  bool has_run_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Job> make_cl_job(Source& source, Plan plan) {
-  return ocl::guarded([&] { return std::make_unique<ClJob>(source, std::move(plan)); });
+  return ocl::guarded([&] {
+    ocl::Device& device = source.devices().opencl();
+    source.devices().offload([&] {
+      for (const Pass& pass : plan.passes) static_cast<void>(device.program(program_text(plan, pass)));
+    });
+    return std::make_unique<ClJob>(source, std::move(plan));
+  });
 }
 
 }  // namespace mipfold

@@ -22,17 +22,13 @@ class CpuJob final : public Job {
       gl::upload(textures()[i].region(), executor_.results()[i].view());
   }
 
-  double time_passes(const std::function<void()>& before) override {
+  PendingTimes start_timed(Timed timed, const std::function<void()>& before) override {
     before();
-    return host_microseconds([&] { executor_.run(input_); });
-  }
-
-  std::vector<double> time_each_pass(const std::function<void()>& before) override {
+    if (timed == Timed::whole) return known_times({host_microseconds([&] { executor_.run(input_); })});
     std::vector<double> times;
-    before();
     Stopwatch watch;
     executor_.run(input_, [&] { times.push_back(watch.lap()); });
-    return times;
+    return known_times(std::move(times));
   }
 
   void poison(std::byte value) override {

@@ -93,6 +93,14 @@ void Devices::open_opencl() {
   fail(ErrorCode::unavailable, "{}", fmt::join(problems, "; "));
 }
 
+void Devices::change_opencl(std::optional<TransportKind> transport, std::string cl_device) {
+  transport_.reset();
+  lone_opencl_.reset();
+  why_no_opencl_.reset();
+  options_.transport = transport;
+  options_.cl_device = std::move(cl_device);
+}
+
 bool Devices::try_opencl() {
   if (!transport_ && !lone_opencl_ && !why_no_opencl_) {
     try {

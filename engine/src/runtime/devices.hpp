@@ -26,6 +26,9 @@ struct DeviceOptions {
   Tuning tuning{};
 };
 
+using Offload = std::function<void(const std::function<void()>& work)>;
+inline void run_here(const std::function<void()>& work) { work(); }
+
 struct DeviceInfo {
   std::string name;
   std::string driver;
@@ -58,6 +61,12 @@ class Devices {
   /// Null without GL, where OpenCL gets its pixels from host memory.
   [[nodiscard]] Transport* transport();
   [[nodiscard]] TransportKind transport_kind();
+
+  /// Closes OpenCL, so that it opens with these next. No texture from allocate() and no job may be left.
+  void change_opencl(std::optional<TransportKind> transport, std::string cl_device);
+
+  /// Runs slow work that makes no GL call, and returns when it is done. A window sets its own, to stay alive.
+  Offload offload = run_here;
 
   [[nodiscard]] DeviceInfo info(Api api);
   [[nodiscard]] Limits limits(Api api, Format format);

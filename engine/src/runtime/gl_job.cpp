@@ -4,63 +4,63 @@
 namespace mipfold {
 namespace {
 
-GLuint64 nanoseconds_of(const gl::Query& query) {
-  GLuint64 nanoseconds = 0;
-  glGetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &nanoseconds);
-  return nanoseconds;
+// Queries of elapsed time, or stamps whose differences are wanted.
+PendingTimes read_later(Timed timed, std::vector<gl::Query> queries) {
+  return [timed, all = std::make_shared<std::vector<gl::Query>>(std::move(queries))](
+             Wait wait) -> std::optional<std::vector<double>> {
+    GLuint is_ready = GL_TRUE;
+    if (wait == Wait::no) glGetQueryObjectuiv(all->back().name(), GL_QUERY_RESULT_AVAILABLE, &is_ready);
+    if (is_ready == GL_FALSE) return std::nullopt;
+    std::vector<double> times;
+    GLuint64 before = 0;
+    for (const gl::Query& query : *all) {
+      GLuint64 nanoseconds = 0;
+      glGetQueryObjectui64v(query.name(), GL_QUERY_RESULT, &nanoseconds);
+      if (timed == Timed::whole || &query != &all->front())
+        times.push_back(static_cast<double>(nanoseconds - before) / 1000);
+      before = nanoseconds;
+    }
+    return times;
+  };
 }
 
 class GlJob final : public Job {
  public:
   GlJob(Source& source, Plan planned)
       : Job(std::move(planned)),
+        source_(source),
         device_(source.devices().gl()),
         regions_(place_surfaces(source)),
-        executor_(device_, plan(), regions_),
-        timer_(gl::create<gl::Query>(glCreateQueries, GLenum{GL_TIME_ELAPSED})) {}
+        executor_(device_, plan(), regions_) {}
 
   void run() override { executor_.run(); }
 
-  double time_passes(const std::function<void()>& before) override {
-    if (device_.limits().processor == Processor::cpu) {
-      // A software renderer's timer queries miss most of the work.
-      glFinish();
-      before();
-      return host_microseconds([&] {
-        run();
-        glFinish();
-      });
-    }
+  PendingTimes start_timed(Timed timed, const std::function<void()>& before) override {
+    // A software renderer's timer queries miss most of the work.
+    if (device_.limits().processor == Processor::cpu) return known_times(time_on_host(timed, before));
+    std::vector<gl::Query> queries(timed == Timed::whole ? 1 : plan().passes.size() + 1);
+    for (gl::Query& query : queries)
+      query = gl::create<gl::Query>(glCreateQueries,
+                                    timed == Timed::whole ? GLenum{GL_TIME_ELAPSED} : GLenum{GL_TIMESTAMP});
     before();
-    glBeginQuery(GL_TIME_ELAPSED, timer_.name());
-    run();
-    glEndQuery(GL_TIME_ELAPSED);
-    return static_cast<double>(nanoseconds_of(timer_)) / 1000;
+    if (timed == Timed::whole) {
+      glBeginQuery(GL_TIME_ELAPSED, queries.front().name());
+      run();
+      glEndQuery(GL_TIME_ELAPSED);
+    } else {
+      auto next = queries.begin();
+      const auto stamp = [&] { glQueryCounter(next++->name(), GL_TIMESTAMP); };
+      stamp();
+      executor_.run_stepwise(stamp);
+    }
+    return read_later(timed, std::move(queries));
   }
 
-  std::vector<double> time_each_pass(const std::function<void()>& before) override {
-    std::vector<double> times;
-    if (device_.limits().processor == Processor::cpu) {
-      glFinish();
-      before();
-      Stopwatch watch;
-      executor_.run_stepwise([&] {
-        glFinish();
-        times.push_back(watch.lap());
-      });
-      return times;
-    }
-    std::vector<gl::Query> stamps(plan().passes.size() + 1);
-    for (gl::Query& stamp : stamps) stamp = gl::create<gl::Query>(glCreateQueries, GLenum{GL_TIMESTAMP});
-    auto next = stamps.begin();
-    const auto stamp_next = [&] { glQueryCounter(next++->name(), GL_TIMESTAMP); };
-    before();
-    stamp_next();
-    executor_.run_stepwise(stamp_next);
-    for (std::size_t i = 1; i < stamps.size(); ++i)
-      times.push_back(static_cast<double>(nanoseconds_of(stamps[i]) - nanoseconds_of(stamps[i - 1])) / 1000);
-    return times;
+  void follow_source() override {
+    if (chain_) gl::copy(source_.texture().region(), chain_->region());
   }
+
+  std::vector<std::uint32_t> read_tally() override { return executor_.read_tally(); }
 
   void poison(std::byte value) override {
     for (SurfaceId id = result_surface(0); id < std::ssize(regions_); ++id)
@@ -77,6 +77,24 @@ class GlJob final : public Job {
   }
 
  private:
+  std::vector<double> time_on_host(Timed timed, const std::function<void()>& before) {
+    glFinish();
+    before();
+    std::vector<double> times;
+    Stopwatch watch;
+    const auto lap = [&] {
+      glFinish();
+      times.push_back(watch.lap());
+    };
+    if (timed == Timed::each_pass) {
+      executor_.run_stepwise(lap);
+    } else {
+      run();
+      lap();
+    }
+    return times;
+  }
+
   std::vector<gl::Region> place_surfaces(Source& source) {
     if (!plan().passes.empty() && std::holds_alternative<DriverMipmap>(plan().passes.front().work))
       return place_in_chain(source);
@@ -101,12 +119,12 @@ class GlJob final : public Job {
     return regions;
   }
 
+  Source& source_;
   gl::Device& device_;
   std::optional<gl::Texture> chain_;
   std::vector<gl::TextureName> level_views_;
   std::vector<gl::Region> regions_;
   gl::Executor executor_;
-  gl::Query timer_;
 };
 
 }  // namespace

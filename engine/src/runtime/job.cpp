@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plan/program_text.hpp"
+
 namespace mipfold {
 namespace {
 
@@ -35,6 +37,12 @@ Prepared prepare_named(Source& source, const Task& task, const Choice& choice) {
 
 }  // namespace
 
+PendingTimes known_times(std::vector<double> times) {
+  return [times = std::move(times)](Wait /*wait*/) { return std::optional(times); };
+}
+
+std::vector<double> wait_for(const PendingTimes& times) { return times(Wait::yes).value(); }
+
 void Job::allocate_textures(Devices& devices, int count) {
   for (SurfaceId id = result_surface(0); id < result_surface(count); ++id)
     textures_.push_back(devices.allocate(plan_.surfaces[id], plan_.format_of(id)));
@@ -42,7 +50,12 @@ void Job::allocate_textures(Devices& devices, int count) {
 
 std::unique_ptr<Job> make_job(Source& source, Plan plan) {
   const auto make = std::array{make_gl_job, make_cl_job, make_cpu_job}.at(static_cast<std::size_t>(plan.api));
-  return make(source, std::move(plan));
+  const auto file = plan.file;
+  try {
+    return make(source, std::move(plan));
+  } catch (const Error& error) {
+    throw file ? Error(error.code(), in_users_terms(*file, error.what())) : error;
+  }
 }
 
 Prepared prepare(Source& source, const Task& task, const Choice& choice) {

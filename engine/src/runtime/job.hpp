@@ -9,6 +9,15 @@
 
 namespace mipfold {
 
+enum class Wait { no, yes };
+/// Timers between passes cost time, so the passes may add up to more than the whole.
+enum class Timed { whole, each_pass };
+
+/// Gives microseconds, or with Wait::no nothing while the device is still at work.
+using PendingTimes = std::function<std::optional<std::vector<double>>(Wait)>;
+[[nodiscard]] PendingTimes known_times(std::vector<double> times);
+[[nodiscard]] std::vector<double> wait_for(const PendingTimes& times);
+
 /// A plan made ready to run on one source. Running it allocates and compiles nothing.
 ///
 /// Where GL can hold the source, every job goes from the source's texture to result textures, whatever it
@@ -23,14 +32,20 @@ class Job {
 
   /// Does everything, with any hand-over or copies. It may return before GL has finished.
   virtual void run() = 0;
-  /// Runs and waits, calling `before` just ahead of the passes. Returns the microseconds of the passes alone.
-  virtual double time_passes(const std::function<void()>& before) = 0;
-  /// The same, a time for each pass. Timers between passes cost time, so these may add up to more.
-  virtual std::vector<double> time_each_pass(const std::function<void()>& before) = 0;
+  /// Runs, calling `before` just ahead of the passes, and times the passes alone.
+  [[nodiscard]] virtual PendingTimes start_timed(Timed timed, const std::function<void()>& before) = 0;
+  /// The same for the whole, waiting for its microseconds.
+  double time_passes(const std::function<void()>& before) {
+    return wait_for(start_timed(Timed::whole, before)).front();
+  }
+  /// Call it when the source's pixels have changed.
+  virtual void follow_source() {}
 
   /// Sets every byte that the passes are meant to write.
   virtual void poison(std::byte value) = 0;
   [[nodiscard]] virtual Image read(SurfaceId surface) = 0;
+  /// The plan must have a tally.
+  [[nodiscard]] virtual std::vector<std::uint32_t> read_tally() { return {}; }
 
   /// A 2D texture of a result, in the storage format; 0 where the job does without GL.
   [[nodiscard]] virtual GLuint texture(int level) const {

@@ -25,6 +25,14 @@ class Source {
     return *texture_;
   }
 
+  /// Changes the pixels, and the texture with them.
+  void edit(const std::function<void(Image&)>& change) {
+    change(image_);
+    if (texture_) gl::upload(texture_->region(), image_.view());
+  }
+  /// Ends the source's use.
+  [[nodiscard]] Image take_image() && { return std::move(image_); }
+
  private:
   Devices& devices_;
   Image image_;

@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+// The measurements: the ranking, time against error, the history, and the experiments.
 #include <algorithm>
 
 #include "viewer/ui/panels.hpp"
@@ -7,119 +6,175 @@
 namespace mipfold::viewer::ui {
 namespace {
 
-void figure(std::string_view label, std::string_view value, std::string_view note, std::string_view help,
-            Font font, ImU32 colour = plain, ImU32 note_colour = muted) {
-  ImGui::TableNextColumn();
-  ImGui::BeginGroup();
-  text(label, muted);
-  text(value, colour, font);
-  if (!note.empty()) text(note, note_colour);
-  ImGui::EndGroup();
-  tooltip(help);
+void strategies_chart(const Frame& frame, const Run& run, Chart chart, float height) {
+  std::vector<Choice> choices;
+  for (Chart::Point& point : chart.points) {
+    const Choice& choice =
+        choices.emplace_back(std::ranges::find(run.results, point.label, &Result::label)->asked);
+    const auto slot = std::ranges::find(frame.view.slots, choice) - frame.view.slots.begin();
+    const std::string name = elided(short_name(point.label), em(9));
+    point.label =
+        slot < std::ssize(frame.view.slots) ? fmt::format("{}: {}", slot_names.at(slot), name) : name;
+  }
+  if (const auto click = chart_panel(chart, height, "Click to show it as B, or right-click for A."))
+    frame.send(PickStrategy{click->button == ImGuiMouseButton_Left ? 1 : 0, choices[click->point]});
 }
 
-void timing_figure(std::string_view label, const std::optional<Timing>& timing, std::string_view help,
-                   ImU32 colour) {
-  figure(label, timing ? format_time(timing->median) : "…",
-         timing ? fmt::format("±{:.0f}% in {} runs", timing->noise * 100, timing->samples) : " ", help,
-         Font::figure, colour);
-}
-
-void figures(const Frame& frame, const Result& result, ImU32 colour) {
-  if (!ImGui::BeginTable("figures", 3, ImGuiTableFlags_SizingStretchSame)) return;
-  const bool by_host = result.clock == Result::Clock::host;
-  timing_figure(by_host ? "Device (host clock)" : "Device time", result.device_us,
-                by_host ? "The passes alone. This runs on the CPU, so the host's clock times it."
-                        : "The passes alone, by the device's own clock.",
-                colour);
-  timing_figure(
-      "Frame time", result.frame_us,
-      "From a draw that uses the source to a draw that uses the result, by the host's clock. It includes "
-      "the hand-over to OpenCL, or the copies to the CPU and back.",
-      plain);
-  const auto ratio = result.floor_ratio();
-  figure(
-      "Over the floor", ratio ? fmt::format("{:.2f}×", *ratio) : "…",
-      result.floor_us ? "floor " + format_time(result.floor_us->median) : " ",
-      "The floor is the time to only read the source and write the result, in the same API. 1× is the limit.",
-      Font::figure);
-  ImGui::EndTable();
-
-  const reference::Distance distance = result.distance.value_or(reference::Distance{});
-  text("Worst error", muted);
-  tooltip(
-      "The largest distance from the double-precision answer. Rounding once to 8 bits costs up to 0.5 "
-      "codes.");
-  ImGui::SameLine();
-  text(fmt::format("{}, {}", format_error(distance.error, frame.session.task().format),
-                   distance.is_exact() ? "exact" : "not exact"),
-       distance.is_exact() ? good : bad);
-  ImGui::SameLine(0, ImGui::GetFontSize() * 1.5F);
-  text("Transport", muted);
-  tooltip("How the GL texture reaches OpenCL. `mipfold doctor` says which transports work here.");
-  ImGui::SameLine();
-  text(result.transport                        ? to_string(*result.transport)
-       : result.used.strategy().api == Api::gl ? "none, stays in GL"
-                                               : "read back to the host");
+void untimed_list(const Frame& frame, const Run& run) {
+  if (const int left = frame.session.unranked(); left > 0)
+    wrapped(fmt::format("{} more to time, {}.", left,
+                        frame.view.is_paused ? "once you resume" : "while the mouse rests"),
+            muted);
+  for (const Result& result : run.results) {
+    if (result.status == Result::Status::ok) continue;
+    ImGui::PushID(result.label().c_str());
+    const bool waits = frame.session.waits_for_click(result);
+    if (waits && ImGui::SmallButton("Run once")) frame.ask(RunAnyway{result.asked});
+    if (waits) ImGui::SameLine();
+    text(fmt::format("{}: {}", short_name(result.label()),
+                     waits ? "about " + format_time(result.estimate_us.value_or(0))
+                           : std::string(to_string(result.status))),
+         result.status == Result::Status::failed ? bad : muted);
+    tooltip(waits ? "It would freeze the window for that long, so it waits for a click." : result.reason);
+    ImGui::PopID();
+  }
 }
 
 // From zero, so that noise looks as small as it is.
-void history_graph(std::span<const double> history, std::optional<Timing> floor, ImU32 colour) {
+void history_graph(std::span<const double> history, const std::optional<Timing>& floor, float height,
+                   ImU32 colour) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size = ImGui::GetContentRegionAvail();
-  if (history.size() < 2 || size.y < ImGui::GetFontSize() * 2) return;
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, height);
+  ImGui::Dummy(size);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, IM_COL32(19, 21, 26, 255), 4);
-  const double top = 1.4 * std::max(std::ranges::max(history), floor ? floor->median : 0);
+  canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, backdrop);
+  if (history.size() < 2) return;
+  const double top = 1.5 * std::max(std::ranges::max(history), floor ? floor->median : 0);
   const auto height_of = [&](double time) { return corner.y + size.y * static_cast<float>(1 - time / top); };
   if (floor)
     canvas.AddLine({corner.x, height_of(floor->median)}, {corner.x + size.x, height_of(floor->median)},
                    muted);
-
   std::vector<ImVec2> points;
-  for (const double time : history) {
-    const float place = static_cast<float>(points.size()) / static_cast<float>(history.size() - 1);
-    points.emplace_back(corner.x + size.x * place, height_of(time));
-  }
+  for (const double time : history)
+    points.emplace_back(
+        corner.x + size.x * static_cast<float>(points.size()) / static_cast<float>(history.size() - 1),
+        height_of(time));
   canvas.AddPolyline(points.data(), static_cast<int>(points.size()), colour, 0, 2);
-  canvas.AddText({corner.x + 6, corner.y + 3}, muted,
-                 fmt::format("Device time, 0 to {}. The grey line is the floor.", format_time(top)).c_str());
+  plate(fmt::format("{} runs, 0 to {}; grey is the floor", history.size(), format_time(top)), corner, {0, 0},
+        muted);
+}
+
+void frame_split(const Result& result, ImU32 colour) {
+  if (!result.device_us || !result.frame_us) return;
+  const Api api = result.used.strategy().api;
+  const double passes = result.device_us->median;
+  const double rest = result.frame_us->median - passes;
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, em(0.7F));
+  ImGui::BeginGroup();
+  ImGui::Dummy(size);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, muted);
+  canvas.AddRectFilled(
+      corner,
+      {corner.x + std::max(2.0F, size.x * static_cast<float>(passes / (passes + std::max(rest, 0.0)))),
+       corner.y + size.y},
+      colour);
+  text(fmt::format("{} {}", api == Api::cl ? "kernel" : "passes", format_time(passes)), colour);
+  ImGui::SameLine();
+  const std::string what = result.transport  ? fmt::format("{} hand-over", to_string(*result.transport))
+                           : api == Api::cpu ? "copies"
+                                             : "launch and wait";
+  text(rest > 0 && !is_tie(*result.device_us, *result.frame_us)
+           ? fmt::format("+ {} {}", what, format_time(rest))
+           : "+ nothing beyond the noise",
+       muted);
+  ImGui::EndGroup();
+  tooltip(
+      "A frame, split into the device time and the rest. OpenCL must borrow GL's textures and give them "
+      "back, which often costs more than its kernel.");
+}
+
+void history_panel(const Frame& frame, const Run& run) {
+  const auto count = static_cast<int>(frame.view.slots.size());
+  const float height = std::clamp(
+      (ImGui::GetContentRegionAvail().y - em(9)) / static_cast<float>(count) - em(4.6F), em(3), em(9));
+  for (int slot = 0; slot < count; ++slot) {
+    const Reading reading = frame.reading(slot);
+    text(fmt::format("{}: {}", slot_names.at(slot), short_name(reading.choice.name())),
+         slot_colours.at(slot));
+    if (!reading.result) continue;
+    history_graph(reading.exhibit->entry->device_us, reading.result->floor_us, height, slot_colours.at(slot));
+    frame_split(*reading.result, slot_colours.at(slot));
+    ImGui::Spacing();
+  }
+  for (const Result& result : run.ranked()) {
+    if (!result.transport || !result.frame_us || std::ranges::count(frame.view.slots, result.asked) != 0)
+      continue;
+    ImGui::Separator();
+    text(fmt::format("A frame of {}", short_name(result.label())));
+    return frame_split(result, plain);
+  }
+}
+
+void study_text(const lab::Study& study) {
+  wrapped(study.question.title(), muted);
+  for (const std::string& sentences : answer_of(study)) wrapped(sentences);
+  for (const lab::Experiment& experiment : study.experiments) {
+    const bool is_open = ImGui::CollapsingHeader(
+        fmt::format("{0}: {1} {2}###{0}", experiment.name, verdict_text(experiment), ratio_text(experiment))
+            .c_str());
+    tooltip(experiment.claim);
+    if (!is_open) continue;
+    wrapped(fmt::format("{}. {}", experiment.claim, experiment.method), muted);
+    for (const std::string& finding : experiment.findings) wrapped(finding);
+    for (const Chart& chart : experiment.charts) chart_panel(chart, em(17));
+  }
+  wrapped(study.setting, muted);
+}
+
+void why_panel(const Frame& frame) {
+  if (const auto& progress = frame.session.progress(); frame.session.is_studying() && progress) {
+    if (button("Cancel", "")) frame.ask(CancelWhy{});
+    ImGui::SameLine();
+    ImGui::ProgressBar(static_cast<float>(progress->share), {-1, 0}, progress->what.c_str());
+    return wrapped("The live figures stand still meanwhile, so that they do not disturb the experiments.",
+                   muted);
+  }
+  if (button("Run quickly", "As `mipfold why --quick`: fewer samples, and on a CPU a smaller image."))
+    frame.ask(RunWhy{lab::Pace::quick});
+  ImGui::SameLine();
+  if (button("Run in full", "As `mipfold why`.")) frame.ask(RunWhy{lab::Pace::thorough});
+  if (const auto& study = frame.session.study()) return study_text(*study);
+  wrapped(
+      "Why does a chain of 2×2 passes beat one large box, or lose to it? Ten experiments each change one "
+      "thing, on this image and this device.");
 }
 
 }  // namespace
 
-void strategy_picker(const Frame& frame, int side) {
-  ImGui::AlignTextToFramePadding();
-  text(side_names.at(side), side_colours.at(side));
-  ImGui::SameLine();
-  const Choice& current = frame.view.sides.at(side);
-  ImGui::SetNextItemWidth(-1);
-  const Reading reading = frame.session.reading(current);
-  if (!ImGui::BeginCombo("##strategy", (reading.result ? reading.result->label() : current.name()).c_str(),
-                         ImGuiComboFlags_HeightLargest))
-    return;
-  for (const Strategy& strategy : strategies()) {
-    if (ImGui::Selectable(std::string(strategy.name).c_str(), &strategy == &current.strategy()))
-      frame.commands.emplace_back(PickStrategy{side, Choice(strategy)});
-    ImGui::SameLine(ImGui::GetFontSize() * 8);
-    text(strategy.summary, muted);
+void side_panel(const Frame& frame) {
+  const std::array<Segment, 4> tabs{{{"Ranking", "Every strategy by its device time."},
+                                     {"Time and error", "What each strategy's speed costs in accuracy."},
+                                     {"History", "The last runs, and what a frame consists of."},
+                                     {"Why", "Experiments on why a chain or a box is faster."}}};
+  const Panel panel = frame.view.panel;
+  if (const auto clicked = segments("tabs", tabs, static_cast<int>(panel)))
+    frame.send(Set<&View::panel>{static_cast<Panel>(*clicked)});
+  ImGui::BeginChild(tabs.at(static_cast<std::size_t>(panel)).label.c_str(), {0, 0}, false,
+                    ImGuiWindowFlags_AlwaysUseWindowPadding);
+  const Run run = frame.session.run();
+  if (panel == Panel::ranking) {
+    Chart chart = ranking_chart(run);
+    chart.title = fmt::format("Device time with a {} cache, fastest first", name_of(run.cache));
+    strategies_chart(frame, run, chart, 0);
+    untimed_list(frame, run);
   }
-  ImGui::EndCombo();
-}
-
-void side_figures(const Frame& frame, int side) {
-  const Reading reading = frame.session.reading(frame.view.sides.at(side));
-  if (!reading.result) return text("Compiling and verifying…", muted);
-  const Result& result = *reading.result;
-  if (result.status != Result::Status::ok) {
-    text(to_string(result.status), bad, Font::heading);
-    return wrapped(result.reason);
-  }
-  wrapped(fmt::format("{} ({} {} in all)", result.used.strategy().summary, result.passes,
-                      result.passes == 1 ? "pass" : "passes"));
-  ImGui::Spacing();
-  figures(frame, result, side_colours.at(side));
-  history_graph(reading.history, result.floor_us, side_colours.at(side));
+  if (panel == Panel::errors)
+    strategies_chart(frame, run, trade_off_chart(run), ImGui::GetContentRegionAvail().y);
+  if (panel == Panel::history) history_panel(frame, run);
+  if (panel == Panel::why) why_panel(frame);
+  ImGui::EndChild();
 }
 
 }  // namespace mipfold::viewer::ui

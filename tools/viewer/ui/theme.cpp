@@ -1,5 +1,6 @@
 #include "viewer/ui/theme.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace mipfold {
@@ -8,25 +9,26 @@ std::string_view embedded_font(std::string_view name);
 
 namespace mipfold::viewer::ui {
 
-void apply_theme(float scale) {
+void apply_theme(float scale, float density) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
   const std::string_view font = embedded_font("DejaVuSans.ttf");
-  // Latin, Greek, Cyrillic, punctuation and arrows.
-  static constexpr std::array<ImWchar, 9> glyphs{0x20,   0x17f,  0x370,  0x4ff, 0x2010,
-                                                 0x2027, 0x2190, 0x2194, 0};
+  // Latin, Greek, Cyrillic, punctuation, arrows and ≈.
+  static constexpr std::array<ImWchar, 11> glyphs{0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x2027,
+                                                  0x2190, 0x2194, 0x2248, 0x2248, 0};
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  for (const float size : {16.0F, 21.0F, 30.0F}) {
+  for (const float size : {15.0F, 21.0F, 27.0F}) {
     atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                               std::round(size * scale), &config, glyphs.data());
+                               std::round(size * scale) * density, &config, glyphs.data());
   }
+  ImGui::GetIO().FontGlobalScale = 1 / density;
 
   ImGuiStyle style;
   ImGui::StyleColorsDark(&style);
-  style.WindowPadding = {14, 10};
-  style.FramePadding = {8, 4};
-  style.ItemSpacing = {10, 6};
+  style.WindowPadding = {10, 8};
+  style.FramePadding = {7, 4};
+  style.ItemSpacing = {8, 4};
   style.CellPadding = {4, 2};
   style.FrameRounding = style.ChildRounding = style.PopupRounding = style.GrabRounding = 4;
   style.WindowBorderSize = 0;
@@ -35,8 +37,12 @@ void apply_theme(float scale) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   };
   paint({ImGuiCol_Text}, plain);
+  paint({ImGuiCol_TitleBgActive}, faint);
+  paint({ImGuiCol_ModalWindowDimBg}, IM_COL32(0, 0, 0, 150));
+  paint({ImGuiCol_PlotHistogram}, IM_COL32(54, 104, 160, 255));
   paint({ImGuiCol_WindowBg}, IM_COL32(19, 21, 26, 255));
-  paint({ImGuiCol_ChildBg, ImGuiCol_PopupBg}, IM_COL32(29, 32, 39, 255));
+  paint({ImGuiCol_ChildBg}, IM_COL32(27, 30, 37, 255));
+  paint({ImGuiCol_PopupBg}, IM_COL32(34, 38, 47, 255));
   paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, IM_COL32(48, 53, 64, 255));
   paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive},
         IM_COL32(68, 75, 90, 255));
@@ -55,7 +61,10 @@ void text(std::string_view words, ImU32 colour, Font font) {
 
 float width_of(std::string_view words, Font font) {
   const ImFont& face = *ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];
-  return face.CalcTextSizeA(face.FontSize, FLT_MAX, 0, words.data(), words.data() + words.size()).x;
+  return face
+      .CalcTextSizeA(face.FontSize * ImGui::GetIO().FontGlobalScale, FLT_MAX, 0, words.data(),
+                     words.data() + words.size())
+      .x;
 }
 
 void wrapped(std::string_view words, ImU32 colour) {
@@ -71,6 +80,77 @@ void tooltip(std::string_view words) {
   text(words);
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
+}
+
+float em(float count) { return std::round(count * ImGui::GetFontSize()); }
+
+ImU32 faded(ImU32 colour, double opacity) {
+  return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * std::clamp(opacity, 0.0, 1.0))
+                                           << IM_COL32_A_SHIFT;
+}
+
+void caption(std::string_view words, ImU32 colour) {
+  ImGui::AlignTextToFramePadding();
+  text(words, colour);
+  ImGui::SameLine();
+}
+
+std::string elided(std::string_view words, float width) {
+  if (width_of(words) <= width) return std::string(words);
+  const auto starts_letter = [&](std::size_t at) { return (words[at] & 0xc0) != 0x80; };
+  for (std::size_t kept = std::min<std::size_t>(words.size() / 2, 200); kept > 1; --kept) {
+    std::size_t head = kept;
+    std::size_t tail = words.size() - kept;
+    while (head > 0 && !starts_letter(head)) --head;
+    while (tail + 1 < words.size() && !starts_letter(tail)) ++tail;
+    std::string shorter = std::string(words.substr(0, head)).append("…").append(words.substr(tail));
+    if (width_of(shorter) <= width) return shorter;
+  }
+  return "…";
+}
+
+void plate(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 colour) {
+  const ImVec2 size(width_of(words) + em(0.8F), em(1.4F));
+  const ImVec2 corner(std::round(at.x - anchor.x * size.x), std::round(at.y - anchor.y * size.y));
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, faded(backdrop, 0.8));
+  canvas.AddText({corner.x + em(0.4F), corner.y + em(0.2F)}, colour, words.data(),
+                 words.data() + words.size());
+}
+
+bool button(const char* label, std::string_view help, bool is_on) {
+  for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered})
+    ImGui::PushStyleColor(part, is_on ? IM_COL32(205, 212, 224, 255) : ImGui::GetColorU32(part));
+  ImGui::PushStyleColor(ImGuiCol_Text, is_on ? backdrop : plain);
+  const bool is_clicked = ImGui::Button(label);
+  ImGui::PopStyleColor(3);
+  if (!help.empty()) tooltip(help);
+  return is_clicked;
+}
+
+bool list_item(int index, std::string_view words, bool is_selected, std::string_view note) {
+  ImGui::PushID(index);
+  const float left = ImGui::GetCursorPosX();
+  const bool is_clicked = ImGui::Selectable("##item", is_selected);
+  ImGui::SameLine(left);
+  text(words);
+  if (!note.empty()) {
+    ImGui::SameLine(left + std::max(em(10.5F), width_of(words) + em(1)));
+    text(note, muted);
+  }
+  ImGui::PopID();
+  return is_clicked;
+}
+
+std::optional<int> segments(const char* id, std::span<const Segment> all, int current) {
+  std::optional<int> clicked;
+  ImGui::PushID(id);
+  for (int i = 0; i < std::ssize(all); ++i) {
+    if (i > 0) ImGui::SameLine(0, 2);
+    if (button(all[i].label.c_str(), all[i].help, i == current)) clicked = i;
+  }
+  ImGui::PopID();
+  return clicked;
 }
 
 }  // namespace mipfold::viewer::ui

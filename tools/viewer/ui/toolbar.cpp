@@ -1,5 +1,4 @@
-#include <fmt/core.h>
-
+// The top line: files, and what is asked of the strategies.
 #include <algorithm>
 
 #include "viewer/ui/panels.hpp"
@@ -7,90 +6,200 @@
 namespace mipfold::viewer::ui {
 namespace {
 
-void factor_slider(const Frame& frame) {
-  const Task& task = frame.session.task();
-  // A new factor means compiling and verifying again, so it is sent only when the slider is let go.
-  int& held = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("held"), -1);
-  int stop = held >= 0 ? held : nearest_stop(task);
-  const auto* by = std::get_if<By>(&frame.view.target);
-  const std::string label = held >= 0 || by != nullptr
-                                ? fmt::format("by {}", held >= 0 ? factors.at(stop) : by->factor)
-                            : task.is_chain() ? "every mip level"
-                                              : "to " + to_string(task.levels.front().target());
-  text("Reduce", muted);
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(ImGui::GetFontSize() * 17);
-  ImGui::SliderInt("##factor", &stop, 0, factors.size() - 1, label.c_str(), ImGuiSliderFlags_NoInput);
-  if (ImGui::IsItemDeactivated()) frame.commands.emplace_back(SetTarget{By{factors.at(stop)}});
-  held = ImGui::IsItemActive() ? stop : -1;
-  tooltip("The side of the block that becomes one texel. Keys: [ and ]");
-}
-
-void level_slider(const Frame& frame) {
-  const int count = static_cast<int>(frame.session.task().levels.size());
-  int level = std::min(frame.view.level + 1, count);
-  ImGui::SetNextItemWidth(ImGui::GetFontSize() * 9);
-  if (ImGui::SliderInt("##level", &level, 1, count, "level %d", ImGuiSliderFlags_NoInput))
-    frame.commands.emplace_back(ShowLevel{level - 1});
+void menu(const char* label, std::string_view help, bool is_on, const std::function<void()>& draw) {
+  if (button(label, help, is_on)) ImGui::OpenPopup(label);
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
+  if (ImGui::BeginPopup(label)) {
+    draw();
+    ImGui::EndPopup();
+  }
   ImGui::SameLine();
 }
 
-void button(const Frame& frame, const char* label, const Command& command, std::string_view help) {
-  ImGui::SameLine();
-  if (ImGui::Button(label)) frame.commands.push_back(command);
-  tooltip(help);
+void file_menu(const Frame& frame) {
+  using enum SaveFile::Kind;
+  if (ImGui::MenuItem("Open an image, a shader or a view…", "Ctrl+O")) ask_for_path(frame, OpenFiles{});
+  if (ImGui::MenuItem("Save the view…", "Ctrl+S")) ask_for_path(frame, SaveFile{view});
+  if (ImGui::MenuItem("Save A's result…", "Ctrl+R")) ask_for_path(frame, SaveFile{result});
+  if (ImGui::MenuItem("Save a screenshot…", "Ctrl+P")) ask_for_path(frame, SaveFile{screenshot});
+  if (ImGui::MenuItem("Copy the command line", "Ctrl+C")) frame.ask(CopyCommand{});
+  if (ImGui::MenuItem("Quit", "Ctrl+Q")) frame.ask(Quit{});
 }
 
-void read_keys(const Frame& frame) {
-  // Characters rather than keys, so that they work on any keyboard layout.
-  for (const ImWchar typed : ImGui::GetIO().InputQueueCharacters) {
-    if (typed == 'f' || typed == 'F') frame.commands.emplace_back(FitImage{});
-    if (typed == 'x' || typed == 'X') frame.commands.emplace_back(SwapSides{});
-    if (typed == ' ') frame.commands.emplace_back(TogglePause{});
-    if (typed == '+' || typed == '=' || typed == '-')
-      frame.commands.emplace_back(Zoom{typed == '-' ? 0.5 : 2, frame.view.centre});
-    if (typed == '[' || typed == ']') {
-      const int stop = nearest_stop(frame.session.task()) + (typed == '[' ? -1 : 1);
-      frame.commands.emplace_back(SetTarget{By{factors.at(std::clamp<int>(stop, 0, factors.size() - 1))}});
-    }
+void faults_menu(const Frame& frame) {
+  for (int index = 0; index < std::ssize(presets()); ++index) {
+    if (ImGui::MenuItem(presets()[index].name)) frame.ask(ShowPreset{index});
+    tooltip(presets()[index].lesson);
   }
 }
 
-void verdict(const Frame& frame) {
-  const auto a = frame.session.reading(frame.view.sides[0]).result;
-  const auto b = frame.session.reading(frame.view.sides[1]).result;
-  const std::string sentence = a && b ? which_is_faster(*a, *b) : "";
-  const bool is_hopeless = (a && a->status != Result::Status::ok) || (b && b->status != Result::Status::ok);
-  const bool fits_as_heading = width_of(sentence, Font::heading) <= ImGui::GetContentRegionAvail().x;
-  if (frame.view.sides[0] == frame.view.sides[1])
-    text("A and B are the same strategy.", muted, Font::heading);
-  else if (sentence.empty())
-    text(is_hopeless ? "One side has no time; its panel says why." : "Measuring…", muted, Font::heading);
-  else
-    text(sentence, plain, fits_as_heading ? Font::heading : Font::body);
+// A new value means verifying again, so it is sent only when the widget is let go.
+std::optional<int> settled_int(const char* id, int current, const std::function<void(int&)>& widget) {
+  const ImGuiID key = ImGui::GetID(id);
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  int value = storage.GetInt(key, -1) >= 0 ? storage.GetInt(key) : current;
+  ImGui::PushID(id);
+  widget(value);
+  ImGui::PopID();
+  storage.SetInt(key, ImGui::IsItemActive() ? std::max(value, 0) : -1);
+  return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<int> side_field(const char* id, int current) {
+  ImGui::SetNextItemWidth(em(4));
+  const auto typed = settled_int(id, current, [](int& value) { ImGui::InputInt("##side", &value, 0); });
+  ImGui::SameLine();
+  return typed;
+}
+
+void target_controls(const Frame& frame) {
+  const Target& target = frame.view.setup.target;
+  const Task& task = frame.session.task();
+  const Size size = frame.footprint().target();
+  const auto set = [&](const Target& wanted) {
+    frame.change_setup([&](Setup& setup) { setup.target = wanted; });
+  };
+  const std::array<Segment, 4> kinds{{{"To", "Reduce to an exact size."},
+                                      {"Fit", "Give the longer side, and keep the proportions."},
+                                      {"By", "Average blocks of N×N. Keys: [ and ]"},
+                                      {"Mips", "Make every mip level. Keys: , and . choose the one shown."}}};
+  caption("Reduce");
+  if (const auto kind = segments("target", kinds, static_cast<int>(target.index())))
+    set(std::array<Target, 4>{To{size}, Fit{std::max(size.width, size.height)},
+                              By{factors.at(nearest_stop(task))}, Mips{}}
+            .at(*kind));
+  ImGui::SameLine();
+  const float end = ImGui::GetCursorPosX() + em(12);
+  ImGui::SetNextItemWidth(em(11));
+  if (const auto* by = std::get_if<By>(&target)) {
+    const auto stop = settled_int("factor", nearest_stop(task), [&, usual = nearest_stop(task)](int& value) {
+      const std::string label =
+          fmt::format("blocks of {0}×{0}", value == usual ? by->factor : factors.at(value));
+      ImGui::SliderInt("##factor", &value, 0, factors.size() - 1, label.c_str(), ImGuiSliderFlags_NoInput);
+    });
+    if (stop) set(By{factors.at(*stop)});
+  } else if (const auto* to = std::get_if<To>(&target)) {
+    if (const auto width = side_field("width", to->size.width)) set(To{{*width, to->size.height}});
+    caption("×");
+    if (const auto height = side_field("height", to->size.height)) set(To{{to->size.width, *height}});
+  } else if (const auto* fit = std::get_if<Fit>(&target)) {
+    if (const auto side = side_field("side", fit->side)) set(Fit{*side});
+  } else {
+    int level = shown_result(frame.view, task) + 1;
+    if (ImGui::SliderInt("##level", &level, 1, static_cast<int>(task.levels.size()), "show level %d",
+                         ImGuiSliderFlags_NoInput))
+      frame.send(Set<&View::level>{level});
+  }
+  ImGui::SameLine(end);
+}
+
+void row_label(const char* label) {
+  caption(label, plain);
+  ImGui::SameLine(em(7.5F));
+}
+
+template <class Enum>
+void rule_row(const Frame& frame, const char* label, Enum Rules::*rule, std::string_view help) {
+  std::vector<Segment> all;
+  for (const std::string_view name : names_in(Enum{})) all.push_back({std::string(name), help});
+  row_label(label);
+  if (const auto clicked = segments(label, all, static_cast<int>(frame.view.setup.rules.*rule)))
+    frame.change_setup([&](Setup& setup) { setup.rules.*rule = static_cast<Enum>(*clicked); });
+}
+
+void rules_menu(const Frame& frame) {
+  const Setup& current = frame.view.setup;
+  rule_row(frame, "Colour", &Rules::color,
+           "sRGB is decoded, so that light is averaged. Linear averages the numbers as stored, as masks and "
+           "heights need.");
+  rule_row(frame, "Alpha", &Rules::alpha,
+           "Straight alpha weights the colour, so that clear texels do not bleed. The others take each "
+           "channel alone.");
+  rule_row(frame, "Operation", &Rules::op,
+           "Min and max make depth pyramids. Normal averages vectors and makes them unit length again.");
+  rule_row(frame, "NaN", &Rules::non_finite,
+           "Keep lets a NaN or an infinity reach the texels that cover it. Zero removes it first.");
+  row_label("Coverage");
+  const auto threshold = settled_int(
+      "coverage", static_cast<int>(std::lround(100 * current.rules.coverage.value_or(0))), [](int& percent) {
+        ImGui::SliderInt("##coverage", &percent, 0, 100, percent == 0 ? "off" : "alpha test at %d%%",
+                         ImGuiSliderFlags_NoInput);
+      });
+  tooltip(
+      "Scales each level's alpha so that the same share of it passes this alpha test. It keeps foliage from "
+      "thinning out.");
+  if (threshold)
+    frame.change_setup([&](Setup& setup) {
+      setup.rules.coverage = *threshold == 0 ? std::nullopt : std::optional(*threshold / 100.0);
+    });
+  row_label("Format");
+  if (!ImGui::BeginCombo("##format", current.format ? to_string(*current.format).c_str() : "the image's own",
+                         ImGuiComboFlags_HeightLarge))
+    return;
+  if (ImGui::Selectable("the image's own", !current.format))
+    frame.change_setup([](Setup& setup) { setup.format.reset(); });
+  for (const NamedFormat& named : named_formats())
+    if (ImGui::Selectable(named.name.c_str(), named.format == current.format))
+      frame.change_setup([&](Setup& setup) { setup.format = named.format; });
+  ImGui::EndCombo();
+}
+
+void opencl_menu(const Frame& frame) {
+  const Setup& current = frame.view.setup;
+  const auto& names = frame.session.opencl_names();
+  if (names.empty()) return text("No OpenCL device works here. `mipfold doctor` says why.", muted);
+  const std::array<Segment, 4> kinds{{{"auto", "The first of the others that works."},
+                                      {"gl-sharing", "OpenCL borrows GL's own textures."},
+                                      {"external-memory", "Both use memory that Vulkan has allocated."},
+                                      {"host-copy", "The pixels go down to the host and up again."}}};
+  row_label("Transport");
+  if (const auto kind =
+          segments("transport", kinds, current.transport ? static_cast<int>(*current.transport) + 1 : 0))
+    frame.change_setup([&](Setup& setup) {
+      setup.transport = *kind == 0 ? std::nullopt : std::optional(transport_kinds.at(*kind - 1));
+    });
+  ImGui::Separator();
+  for (int index = -1; index < std::ssize(names); ++index) {
+    const std::string value = index < 0 ? "" : std::to_string(index);
+    if (list_item(index, index < 0 ? "The first device that works" : names[index],
+                  value == current.cl_device))
+      frame.change_setup([&](Setup& setup) { setup.cl_device = value; });
+  }
 }
 
 }  // namespace
 
 void toolbar(const Frame& frame) {
-  read_keys(frame);
-  const bool is_chain = frame.session.task().is_chain();
-  if (!ImGui::BeginTable("toolbar", 2)) return;
-  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
-  ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed,
-                          ImGui::GetFontSize() * (is_chain ? 42.6F : 33));
-  ImGui::TableNextColumn();
-  verdict(frame);
-  ImGui::TableNextColumn();
-  ImGui::AlignTextToFramePadding();
-  if (is_chain) level_slider(frame);
-  factor_slider(frame);
-  button(frame, "Swap", SwapSides{}, "Exchange A and B. Key: X");
-  button(frame, "Fit", FitImage{},
-         "Show the whole image. Drag a picture to pan, and scroll to zoom. Keys: F, + and -");
-  button(frame, frame.view.paused ? "Resume###pause" : "Pause###pause", TogglePause{},
-         "Stop or resume measuring. Key: space");
-  ImGui::EndTable();
+  const View& view = frame.view;
+  menu("File", "", false, [&] { file_menu(frame); });
+  menu("Classic faults", "Four ways to get a reduction wrong, each beside the right answer.", false,
+       [&] { faults_menu(frame); });
+  ImGui::SameLine(0, em(1.5F));
+  target_controls(frame);
+  menu("Rules", "Colour, alpha, the operation and the texture format.",
+       view.setup.rules != Rules{} || view.setup.format, [&] { rules_menu(frame); });
+  menu("OpenCL", "The device, and how textures reach it.",
+       view.setup.transport || !view.setup.cl_device.empty(), [&] { opencl_menu(frame); });
+  const std::array<Segment, 2> caches{
+      {{"Cold", "Flush the cache before each run, as when a texture was made long before. Key: H"},
+       {"Hot", "Leave the cache as the last run left it. Key: H"}}};
+  if (const auto cache = segments("cache", caches, static_cast<int>(view.setup.cache)))
+    frame.change_setup([&](Setup& setup) { setup.cache = static_cast<MeasureOptions::Cache>(*cache); });
+
+  ImGui::SameLine(
+      std::max(ImGui::GetItemRectMax().x + em(1), ImGui::GetWindowContentRegionMax().x - em(24.4F)));
+  if (button("Move the source",
+             "Slides the source under the reduction. A right one glides, and a wrong one shimmers. Key: V",
+             view.is_moving))
+    frame.send(Set<&View::is_moving>{!view.is_moving});
+  ImGui::SameLine();
+  if (button("Pause", "Stop measuring and moving. Key: space", view.is_paused))
+    frame.send(Set<&View::is_paused>{!view.is_paused});
+  ImGui::SameLine();
+  if (button("Charts", "Show or hide the panel at the right. Key: Tab", view.panel != Panel::hidden))
+    frame.send(Set<&View::panel>{view.panel == Panel::hidden ? Panel::ranking : Panel::hidden});
+  ImGui::SameLine();
+  if (button("Keys", "Key: ?")) frame.state.shows_keys = true;
 }
 
 }  // namespace mipfold::viewer::ui

@@ -1,121 +1,145 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
 
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer::ui {
 namespace {
 
-void image_picker(const Frame& frame) {
-  const auto& names = frame.session.inputs().names;
-  const auto short_name = [&](int index) { return std::filesystem::path(names[index]).filename().string(); };
-  ImGui::AlignTextToFramePadding();
-  text("Source", muted);
-  ImGui::SameLine();
-  if (names.size() == 1) return text(short_name(0));
-  ImGui::SetNextItemWidth(-1);
-  if (!ImGui::BeginCombo("##image", short_name(frame.view.image).c_str(), ImGuiComboFlags_HeightLarge))
-    return;
-  for (int index = 0; index < std::ssize(names); ++index) {
-    ImGui::PushID(index);
-    if (ImGui::Selectable("##name", index == frame.view.image)) frame.commands.emplace_back(ShowImage{index});
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x);
-    text(short_name(index));
-    ImGui::PopID();
-  }
-  ImGui::EndCombo();
+std::string headline_of(const Frame& frame) {
+  if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
+  const auto a = frame.reading(0).result;
+  const auto b = frame.reading(1).result;
+  if ((a && a->status != Result::Status::ok) || (b && b->status != Result::Status::ok))
+    return "One side has no time; its panel says why.";
+  if (!a || !b || !a->device_us || !b->device_us) return "Measuring…";
+  std::string sentence = which_is_faster(*a, *b);
+  // The folders of a user's file would push the verdict off the line.
+  for (const std::string& name : {a->label(), b->label()})
+    if (const std::size_t at = sentence.find(name); at != std::string::npos)
+      sentence.replace(at, name.size(), short_name(name));
+  if (!a->distance || !b->distance) return sentence;
+  const bool a_is_exact = a->distance->is_exact();
+  if (a_is_exact == b->distance->is_exact())
+    return sentence + (a_is_exact ? " Both are exact." : " Neither is exact.");
+  return sentence + (a_is_exact ? " Only A is exact." : " Only B is exact.");
 }
 
-// On the corner of the picture that was drawn last.
-void size_label(Size size, const std::string& more = "") {
-  const std::string words = fmt::format("{}×{}{}", size.width, size.height, more);
-  const ImVec2 extent = ImGui::CalcTextSize(words.c_str());
-  const ImVec2 pad = ImGui::GetStyle().FramePadding;
-  const ImVec2 corner(ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y - extent.y - 2 * pad.y);
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(corner, {corner.x + extent.x + 2 * pad.x, ImGui::GetItemRectMax().y},
-                       IM_COL32(11, 12, 15, 200));
-  canvas.AddText({corner.x + pad.x, corner.y + pad.y}, plain, words.c_str());
+void headline(const Frame& frame) {
+  const std::string sentence = headline_of(frame);
+  const float width = ImGui::GetContentRegionAvail().x;
+  const float below = ImGui::GetCursorPosY() + em(2.3F);
+  const bool fits = width_of(sentence, Font::heading) <= width;
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + em(fits ? 0.3F : 0.5F));
+  text(fits ? sentence : elided(sentence, width), plain, fits ? Font::heading : Font::body);
+  ImGui::SetCursorPosY(below);
 }
 
-void source_picture(const Frame& frame, Picture& picture, ImVec2 size) {
-  const Task& task = frame.session.task();
-  image_panel(frame, picture, frame.session.source().texture().name(), {task.size.width, task.size.height},
-              size);
-  const std::string zoom = frame.view.zoom > 1 ? fmt::format(", zoom {:.1f}×", frame.view.zoom) : "";
-  size_label(task.size, fmt::format(" {}{}", to_string(task.format), zoom));
-}
-
-void result_picture(const Frame& frame, int side, Picture& picture, ImVec2 size) {
-  const auto& levels = frame.session.task().levels;
-  const int level = std::min(frame.view.level, static_cast<int>(levels.size()) - 1);
-  const Job* job = frame.session.reading(frame.view.sides.at(side)).job;
-  const auto extent = [](const Axis& axis) {
-    return static_cast<double>(axis.source) * axis.unit / axis.step;
-  };
-  image_panel(frame, picture, job != nullptr ? job->texture(level) : 0,
-              {extent(levels[level].x), extent(levels[level].y)}, size);
-  size_label(levels[level].target());
+void progress_bar(const Session::Progress& progress, float width) {
+  ImGui::ProgressBar(static_cast<float>(progress.share), {width, ImGui::GetTextLineHeight()},
+                     elided(progress.what, width - em(1)).c_str());
 }
 
 void status_line(const Frame& frame) {
-  if (!frame.session.message().empty()) return text(frame.session.message(), bad);
-  std::string line =
-      frame.session.inputs().measure.cache == MeasureOptions::Cache::cold ? "Cold cache" : "Hot cache";
-  for (const auto& [api, info] : frame.session.devices()) {
-    line += fmt::format("   ·   {}: {}{}", to_string(api), info.name,
-                        api != Api::cpu && info.processor == Processor::cpu ? ", in software" : "");
+  const auto& progress = frame.session.progress();
+  const float width = ImGui::GetContentRegionAvail().x - em(25);
+  std::string line;
+  for (const auto& [api, info] : frame.session.device_list()) {
+    if (api == Api::cpu) continue;
+    line += fmt::format("{}{}: {}{}", line.empty() ? "" : "   ", to_string(api), info.name,
+                        info.processor == Processor::cpu ? ", in software" : "");
   }
-  text(line, muted);
+  text(elided(line, progress ? width : ImGui::GetContentRegionAvail().x), muted);
+  if (!progress) return;
+  ImGui::SameLine(width + em(1));
+  progress_bar(*progress, em(24));
+}
+
+std::vector<Session::Message> notices_of(const Frame& frame) {
+  std::vector<Session::Message> notices;
+  if (!frame.session.message().text.empty()) notices.push_back(frame.session.message());
+  for (int slot = 0; slot < std::ssize(frame.view.slots); ++slot) {
+    const Reading reading = frame.reading(slot);
+    const bool never_ran =
+        reading.result && reading.result->status == Result::Status::failed && reading.choice.strategy().file;
+    const std::string error = !reading.file_error.empty() ? std::string(reading.file_error)
+                              : never_ran                 ? reading.result->reason
+                                                          : "";
+    if (!error.empty() && std::ranges::count(notices, error, &Session::Message::text) == 0)
+      notices.push_back({error, Session::Message::Kind::error});
+  }
+  return notices;
+}
+
+// It lies over the foot of the panels, so that the pictures stay where they are.
+void notice_box(const Frame& frame, float bottom, float width) {
+  const auto notices = notices_of(frame);
+  if (notices.empty()) return;
+  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+  ImGui::SetNextWindowPos({padding.x, bottom}, ImGuiCond_Always, {0, 1});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, em(12)});
+  const bool is_bad =
+      std::ranges::count(notices, Session::Message::Kind::error, &Session::Message::kind) != 0;
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, is_bad ? IM_COL32(74, 28, 30, 255) : IM_COL32(30, 56, 88, 255));
+  ImGui::Begin("notices", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoMove);
+  if (!frame.session.message().text.empty()) {
+    if (ImGui::SmallButton("OK")) frame.ask(Dismiss{});
+    ImGui::SameLine();
+  }
+  for (const Session::Message& notice : notices)
+    wrapped(std::string_view(notice.text).substr(0, notice.text.find_last_not_of('\n') + 1));
+  ImGui::End();
+  ImGui::PopStyleColor();
+}
+
+void panels(const Frame& frame) {
+  const View& view = frame.view;
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float height = room.y - ImGui::GetTextLineHeightWithSpacing();
+  const float side =
+      view.panel == Panel::hidden ? 0 : em(view.panel == Panel::why && frame.session.study() ? 36 : 26);
+  const float width = std::max(em(10), side == 0 ? room.x : room.x - side - em(0.8F));
+  constexpr ImGuiWindowFlags bare =
+      ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  ImGui::BeginChild("pictures", {width, height}, false, bare);
+  (view.mode == Mode::grid     ? grid_panel
+   : view.mode == Mode::passes ? passes_panel
+   : view.mode == Mode::order  ? order_panel
+                               : compare_panel)(frame);
+  ImGui::EndChild();
+  notice_box(frame, ImGui::GetItemRectMax().y, width);
+  if (side == 0) return;
+  ImGui::SameLine(0, em(0.8F));
+  ImGui::BeginChild("side", {0, height}, false, bare);
+  side_panel(frame);
+  ImGui::EndChild();
 }
 
 }  // namespace
 
-void draw_window(const Frame& frame, Pictures& pictures) {
+void draw_window(const Frame& frame) {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::SetNextWindowSize(size);
   ImGui::Begin("mipfold", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse);
-  toolbar(frame);
-
-  const ImGuiStyle& style = ImGui::GetStyle();
-  const ImVec2 room = ImGui::GetContentRegionAvail();
-  const float width = std::max(1.0F, std::floor((room.x - 2 * style.ItemSpacing.x) / 3));
-  const float height = room.y - ImGui::GetTextLineHeightWithSpacing();
-  // As tall as the list of strategies with its heading.
-  const float card =
-      static_cast<float>(strategies().size()) * (ImGui::GetFontSize() + 2 * style.CellPadding.y) +
-      2 * style.WindowPadding.y;
-  const ImVec2 picture(width, std::max(1.0F, std::floor(height - card - ImGui::GetFrameHeightWithSpacing() -
-                                                        style.ItemSpacing.y)));
-
-  for (int column = 0; column <= side_count; ++column) {
-    if (column > 0) ImGui::SameLine();
-    ImGui::PushID(column);
-    ImGui::BeginChild(
-        "column", {width, height}, false,
-        ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    if (column == 0) {
-      image_picker(frame);
-      source_picture(frame, pictures[0], picture);
-    } else {
-      strategy_picker(frame, column - 1);
-      result_picture(frame, column - 1, pictures.at(column), picture);
-    }
-    ImGui::BeginChild("card", {0, 0}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
-    if (column == 0)
-      strategies_panel(frame);
-    else
-      side_figures(frame, column - 1);
-    ImGui::EndChild();
-    ImGui::EndChild();
-    ImGui::PopID();
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+  if (frame.session.is_ready()) {
+    read_keys(frame);
+    toolbar(frame);
+    headline(frame);
+    mode_bar(frame);
+    ImGui::Spacing();
+    panels(frame);
+    status_line(frame);
+    file_dialog(frame);
+  } else if (const auto& progress = frame.session.progress()) {
+    ImGui::SetCursorPos({size.x / 2 - em(18), size.y / 2});
+    progress_bar(*progress, em(36));
   }
-  status_line(frame);
   ImGui::End();
+  keys_window(frame);
 }
 
 }  // namespace mipfold::viewer::ui

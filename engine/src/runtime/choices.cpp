@@ -1,0 +1,39 @@
+#include "runtime/choices.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "io/files.hpp"
+#include "plan/user_shader.hpp"
+
+namespace mipfold {
+
+std::vector<std::string> example_names() {
+  std::vector<std::string> names;
+  for (const char* name :
+       {"mean.frag", "halve.comp", "team.cl", "gamma.frag", "lanczos.frag", "karis.frag", "sobel.cl"})
+    names.push_back(fmt::format("{}{}", example_prefix, name));
+  return names;
+}
+
+std::string shader_text(const std::string& name) {
+  if (!name.starts_with(example_prefix)) return io::read_file(name);
+  const auto names = example_names();
+  if (std::ranges::count(names, name) == 0)
+    fail(ErrorCode::bad_request, "there is no {}; there are {}", name, fmt::join(names, ", "));
+  return std::string(embedded_example(name.substr(example_prefix.size())));
+}
+
+Choice open_choice(std::string_view text) {
+  // A path may hold colons, but the knobs after it cannot.
+  const std::size_t end = form_of_file(text) ? text.size() : text.rfind(':');
+  const std::string name(text.substr(0, end));
+  if (!form_of_file(name)) return Choice::parse(text);
+  Choice choice(user_strategy(name, shader_text(name)));
+  choice.set_all(text.substr(std::min(end + 1, text.size())));
+  return choice;
+}
+
+}  // namespace mipfold

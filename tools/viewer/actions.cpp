@@ -1,0 +1,124 @@
+#include "viewer/actions.hpp"
+
+#include <algorithm>
+
+#include "io/files.hpp"
+#include "io/read_image.hpp"
+#include "io/write_png.hpp"
+#include "plan/user_shader.hpp"
+#include "runtime/choices.hpp"
+#include "viewer/view_file.hpp"
+
+namespace mipfold::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Perform {
+  View& view;
+  Session& session;
+  const Desk& desk;
+
+  void operator()(const OpenFiles& open) const {
+    session.say({});
+    std::vector<std::string> images;
+    int slot = open.slot;
+    for (const std::string& path : open.paths) {
+      if (io::extension_of(path) == ".toml")
+        update(view, load_view(path));
+      else if (form_of_file(path))
+        update(view, PickStrategy{slot++, open_choice(path)});
+      else
+        images.push_back(path);
+    }
+    update(view, AddImages{io::expand_folders(images)});
+  }
+
+  void operator()(const SaveFile& save) const {
+    if (const std::string wanted = io::extension_of(usual_name(save, view));
+        io::extension_of(save.path) != wanted)
+      fail(ErrorCode::bad_file, "cannot write {}: it must be a {} file", save.path, wanted);
+    const auto is_same_file = [&](const std::string& name) {
+      std::error_code missing;
+      return fs::equivalent(name, save.path, missing);
+    };
+    if (std::ranges::any_of(view.images, is_same_file) ||
+        std::ranges::any_of(view.slots, [&](const Choice& choice) {
+          return choice.strategy().file && is_same_file(choice.strategy().name);
+        }))
+      fail(ErrorCode::bad_file, "{} is an input, and mipfold never overwrites one", save.path);
+    if (save.kind == SaveFile::Kind::view) save_view(save.path, view);
+    if (save.kind == SaveFile::Kind::screenshot) io::write_png(save.path, desk.screenshot().view());
+    if (save.kind == SaveFile::Kind::result) save_result(save);
+    if (save.kind == SaveFile::Kind::copy_to_edit) save_copy(save);
+    session.say(
+        {fmt::format("Saved {}{}", fs::absolute(save.path).lexically_normal().string(), remark(save))});
+  }
+
+  void operator()(ShowPreset show) const {
+    const Preset& preset = presets()[show.index];
+    View next = preset.make();
+    next.panel = view.panel;
+    next.setup.transport = view.setup.transport;
+    next.setup.cl_device = view.setup.cl_device;
+    const AddImages its_own{std::exchange(next.images, view.images)};
+    update(view, next);
+    update(view, its_own);
+    session.say({fmt::format("{}: {}", preset.name, preset.lesson)});
+  }
+
+  void operator()(CopyCommand /*copy*/) const {
+    desk.copy_text(command_for(view));
+    session.say({"Copied: " + command_for(view)});
+  }
+  void operator()(const RunAnyway& run) const { session.run_anyway(run.choice); }
+  void operator()(RunWhy run) const { session.run_why(run.pace, desk.is_cancelled); }
+  void operator()(CancelWhy /*cancel*/) const {}
+  void operator()(Dismiss /*dismiss*/) const { session.say({}); }
+  void operator()(Quit /*quit*/) const {}
+
+  void save_result(const SaveFile& save) const {
+    const Exhibit* exhibit = session.is_ready() ? session.reading(view, save.slot).exhibit : nullptr;
+    if (exhibit == nullptr || !exhibit->entry->can_sample() || exhibit->level < 0)
+      fail(ErrorCode::bad_file, "cannot write {}: {} has no result", save.path,
+           view.slots.at(save.slot).name());
+    io::write_as_png(save.path, exhibit->pixels, session.setup().rules);
+  }
+
+  void save_copy(const SaveFile& save) const {
+    const Choice old = view.slots.at(save.slot);
+    io::write_file(save.path,
+                   old.strategy().file ? shader_text(old.strategy().name) : copy_of(old.strategy()));
+    update(view, PickStrategy{save.slot, open_choice(save.path + old.settings())});
+  }
+
+  [[nodiscard]] std::string_view remark(const SaveFile& save) const {
+    if (save.kind == SaveFile::Kind::copy_to_edit)
+      return ". Open it in your editor: each save reloads it here.";
+    return save.kind == SaveFile::Kind::result && is_float(session.task().format)
+               ? ", in 16 bits and cut off at 0 and 1, since PNG has no floats"
+               : "";
+  }
+};
+
+}  // namespace
+
+void perform(const Action& action, View& view, Session& session, const Desk& desk) {
+  try {
+    std::visit(Perform{view, session, desk}, action);
+  } catch (const std::exception& error) {
+    session.say({error.what(), Session::Message::Kind::error});
+  }
+}
+
+std::string usual_name(const SaveFile& save, const View& view) {
+  if (save.kind == SaveFile::Kind::view) return "view.toml";
+  if (save.kind != SaveFile::Kind::copy_to_edit)
+    return save.kind == SaveFile::Kind::screenshot ? "screenshot.png" : "result.png";
+  const Strategy& strategy = view.slots.at(save.slot).strategy();
+  if (strategy.file) return "my_" + strategy.name.substr(strategy.name.find_last_of("/:") + 1);
+  return fmt::format("my_{}{}", strategy.name.substr(strategy.name.find('.') + 1),
+                     extension_of(strategy.code.value().form));
+}
+
+}  // namespace mipfold::viewer

@@ -1,0 +1,67 @@
+#include "viewer/exhibit.hpp"
+
+#include "mipfold/reduce.hpp"
+
+namespace mipfold::viewer {
+namespace {
+
+constexpr int thumbnail_side = 256;
+// Recording makes each fetch several times slower, and one work-group may be the whole pass.
+constexpr double slowest_traced_us = 1e5;
+
+}  // namespace
+
+bool Exhibit::catch_up(const View& view, Source& source, const Task& task,
+                       const std::function<void()>& tick) {
+  Job& job = *entry->job;
+  if (const int wanted = shown_result(view, task); level != wanted) {
+    pixels = job.read(result_surface(wanted));
+    level = wanted;
+    weights.reset();
+    why_no_weights.clear();
+    return true;
+  }
+  if (!entry->can_sample() || entry->device_us.empty()) return false;
+  if (view.mode == Mode::passes || view.mode == Mode::order) {
+    if (steps) return false;
+    std::vector<Step> all;
+    if (entry->device_us.back() < slowest_traced_us) {
+      for (PassTrace& trace : trace_passes(source, job.plan())) all.push_back({std::move(trace)});
+    }
+    all.resize(job.plan().passes.size());
+    read_pictures(all);
+    steps = std::move(all);
+    return true;
+  }
+  if (weights || !why_no_weights.empty() || view.mode == Mode::grid) return false;
+  try {
+    weights = source_weights(source.devices(), entry->facts.used, task, job.plan(), level, tick);
+  } catch (const Error& error) {
+    why_no_weights = error.what();
+  }
+  return true;
+}
+
+void Exhibit::follow_source(const View& view) {
+  entry->job->follow_source();
+  entry->job->run();
+  if (level >= 0) pixels = entry->job->read(result_surface(level));
+  if (steps && view.mode == Mode::passes)
+    read_pictures(*steps);
+  else if (view.mode != Mode::order)
+    steps.reset();
+}
+
+void Exhibit::read_pictures(std::vector<Step>& all) const {
+  const Plan& plan = entry->job->plan();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (plan.passes[i].targets.empty()) continue;
+    const Image image = entry->job->read(plan.passes[i].targets.back());
+    const Image small = reduce(image.view(), {Fit{thumbnail_side}}).front();
+    all[i].format = small.format();
+    gl::upload(all[i].picture.emplace(small.size(), gl::storage_format(small.format())).region(),
+               small.view());
+  }
+}
+
+}  // namespace mipfold::viewer

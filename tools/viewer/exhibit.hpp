@@ -1,0 +1,34 @@
+#pragma once
+
+#include "measure/anatomy.hpp"
+#include "viewer/model.hpp"
+
+namespace mipfold::viewer {
+
+/// A strategy that is on screen, with what has been read back and worked out to explain it.
+struct Exhibit {
+  struct Step {
+    PassTrace trace;
+    std::optional<gl::Texture> picture{};  ///< Of the pass's last target, no larger than a thumbnail.
+    Format format{};
+  };
+
+  Comparison::Entry* entry = nullptr;
+  int level = -1;  ///< The result that `pixels` and `weights` are of.
+  Image pixels{};
+  std::optional<SourceWeights> weights{};
+  std::string why_no_weights{};
+  std::optional<std::vector<Step>> steps{};
+
+  [[nodiscard]] const Choice& choice() const { return entry->facts.asked; }
+
+  /// Works out one more thing that the view needs. Returns false if there is none. The entry must have a job.
+  bool catch_up(const View& view, Source& source, const Task& task, const std::function<void()>& tick);
+  /// Runs again, once the source's pixels have changed.
+  void follow_source(const View& view);
+
+ private:
+  void read_pictures(std::vector<Step>& all) const;
+};
+
+}  // namespace mipfold::viewer

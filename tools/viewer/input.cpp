@@ -1,0 +1,86 @@
+#include "viewer/input.hpp"
+
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+namespace mipfold::viewer {
+
+Input::Input(Window& window) : window_(window), place_{.x = -1, .y = -1} {
+  using enum Event::Kind;
+  static constexpr auto add = [](GLFWwindow* handle, const Event& event) {
+    if (auto* input = static_cast<Input*>(glfwGetWindowUserPointer(handle))) input->waiting_.push_back(event);
+  };
+  GLFWwindow* own = window.handle();
+  glfwSetWindowUserPointer(own, this);
+  glfwSetCursorPosCallback(own, [](GLFWwindow* handle, double x, double y) {
+    add(handle, {move, static_cast<float>(x), static_cast<float>(y)});
+  });
+  glfwSetScrollCallback(own, [](GLFWwindow* handle, double x, double y) {
+    add(handle, {wheel, static_cast<float>(x), static_cast<float>(y)});
+  });
+  glfwSetCharCallback(own, [](GLFWwindow* handle, unsigned code) {
+    add(handle, {.kind = character, .code = static_cast<int>(code)});
+  });
+  glfwSetMouseButtonCallback(own, [](GLFWwindow* handle, int code, int action, int /*modifiers*/) {
+    if (code < 3) add(handle, {.kind = button, .code = code, .action = action});
+  });
+  glfwSetKeyCallback(own, [](GLFWwindow* handle, int code, int /*scan_code*/, int action, int modifiers) {
+    // The keys that type arrive as characters, which suits every keyboard layout.
+    const bool types = code < GLFW_KEY_ESCAPE && (modifiers & GLFW_MOD_CONTROL) == 0;
+    if (code >= 0 && !(types && action != GLFW_RELEASE))
+      add(handle, {.kind = key, .code = code, .action = action, .modifiers = modifiers});
+  });
+  glfwSetDropCallback(own, [](GLFWwindow* handle, int count, const char** paths) {
+    for (const char* path : std::span(paths, count)) add(handle, {.kind = drop, .path = path});
+  });
+  glfwSetWindowRefreshCallback(own, [](GLFWwindow* handle) { add(handle, {refresh}); });
+  glfwSetFramebufferSizeCallback(
+      own, [](GLFWwindow* handle, int /*width*/, int /*height*/) { add(handle, {refresh}); });
+}
+
+Input::~Input() { glfwSetWindowUserPointer(window_.handle(), nullptr); }
+
+void Input::press(const Event& key, Frame& frame) {
+  ImGuiIO& io = ImGui::GetIO();
+  io.KeysDown[key.code] = key.action != GLFW_RELEASE;
+  io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+  io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
+  if (key.action == GLFW_RELEASE) return;
+  frame.strokes.push_back(
+      {(key.modifiers & GLFW_MOD_CONTROL) != 0 ? Stroke::Kind::control_key : Stroke::Kind::key, key.code});
+}
+
+Input::Frame Input::replay() {
+  using enum Event::Kind;
+  ImGuiIO& io = ImGui::GetIO();
+  Frame frame;
+  // A run of one kind, up to the first press or release that Dear ImGui must see.
+  std::optional<Event::Kind> run;
+  for (bool is_over = false; !is_over && !waiting_.empty(); waiting_.pop_front()) {
+    const Event& event = waiting_.front();
+    if (event.kind == key && event.action == GLFW_RELEASE && !io.KeysDown[event.code]) continue;
+    if (run && run != event.kind) break;
+    run = event.kind;
+    is_over = event.kind == button || event.kind == key;
+    if (event.kind == move) place_ = event;
+    if (event.kind == wheel) io.MouseWheel += event.y;
+    if (event.kind == button) buttons_.at(event.code) = event.action == GLFW_PRESS;
+    if (event.kind == key) press(event, frame);
+    if (event.kind == drop) frame.dropped.push_back(event.path);
+    if (event.kind == character) {
+      io.AddInputCharacter(event.code);
+      frame.strokes.push_back({Stroke::Kind::character, event.code});
+      // A shortcut must see what the one before it did.
+      is_over = !io.WantTextInput;
+    }
+  }
+  io.MousePos = {place_.x, place_.y};
+  std::ranges::copy(buttons_, io.MouseDown);
+  return frame;
+}
+
+}  // namespace mipfold::viewer

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "window/window.hpp"
+
+namespace mipfold::viewer {
+
+/// A character that was typed, or a key that types none.
+struct Stroke {
+  enum class Kind { character, key, control_key };
+
+  Kind kind{};
+  int code = 0;  ///< A code point, or one of GLFW's keys.
+  friend bool operator==(Stroke, Stroke) = default;
+};
+
+/// Replays the window's events to Dear ImGui one change a frame. By itself it sees only how things stand when
+/// a frame starts, so a click during a slow frame would land wherever the mouse went next.
+class Input {
+ public:
+  struct Frame {
+    std::vector<Stroke> strokes{};
+    std::vector<std::string> dropped{};
+  };
+
+  explicit Input(Window& window);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input();
+
+  /// Call it between the back end's NewFrame and Dear ImGui's.
+  [[nodiscard]] Frame replay();
+  /// A resized or uncovered window counts too.
+  [[nodiscard]] bool has_backlog() const { return !waiting_.empty(); }
+
+ private:
+  struct Event {
+    enum class Kind { move, wheel, character, button, key, drop, refresh };
+    Kind kind{};
+    float x = 0;
+    float y = 0;
+    int code = 0;
+    int action = 0;
+    int modifiers = 0;
+    std::string path{};
+  };
+
+  void press(const Event& key, Frame& frame);
+
+  Window& window_;
+  std::deque<Event> waiting_;
+  Event place_;
+  std::array<bool, 3> buttons_{};
+};
+
+}  // namespace mipfold::viewer

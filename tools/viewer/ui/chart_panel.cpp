@@ -1,0 +1,76 @@
+#include <cmath>
+
+#include "viewer/ui/panels.hpp"
+
+namespace mipfold::viewer::ui {
+namespace {
+
+ImU32 colour_of(int ink) {
+  if (ink < 0) return ink == Drawing::plain ? plain : ink == Drawing::muted ? muted : faint;
+  const unsigned rgb = series_colour(ink);
+  return IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255);
+}
+
+}  // namespace
+
+std::optional<ChartClick> chart_panel(const Chart& chart, float height, std::string_view help) {
+  // Dear ImGui gives a font's size as the height of its line.
+  const Drawing drawing =
+      lay_out(chart, ImGui::GetContentRegionAvail().x, height, 0.88 * ImGui::GetFontSize());
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const auto on_screen = [&](Drawing::Place at) {
+    return ImVec2(std::round(corner.x + static_cast<float>(at.x)),
+                  std::round(corner.y + static_cast<float>(at.y)));
+  };
+  ImGui::InvisibleButton(chart.title.c_str(), {std::max(1.0F, static_cast<float>(drawing.width)),
+                                               static_cast<float>(drawing.height)});
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const bool is_bars = chart.kind == Chart::Kind::bars;
+
+  // A bar is hit anywhere in its row, and a point on itself or on its label.
+  std::optional<std::size_t> hovered;
+  double nearest = (is_bars ? 0.75 : 1.2) * drawing.em;
+  const ImVec2 mouse = ImGui::GetIO().MousePos;
+  for (std::size_t i = 0; i < drawing.points.size() && ImGui::IsItemHovered(); ++i) {
+    const ImVec2 at = on_screen(drawing.points[i]);
+    double distance = std::hypot(is_bars ? 0 : at.x - mouse.x, at.y - mouse.y);
+    if (i < drawing.labels.size()) {
+      const ImVec2 label = on_screen(drawing.labels[i]);
+      if (mouse.x > label.x && mouse.x < label.x + width_of(chart.points[i].label))
+        distance = std::min<double>(distance, 2 * std::abs(label.y - mouse.y));
+    }
+    if (distance > nearest) continue;
+    nearest = distance;
+    hovered = i;
+  }
+  if (hovered) {
+    const ImVec2 at = on_screen(drawing.points[*hovered]);
+    if (is_bars)
+      canvas.AddRectFilled({corner.x, at.y - em(0.66F)}, {ImGui::GetItemRectMax().x, at.y + em(0.66F)},
+                           faint);
+    else
+      canvas.AddCircleFilled(at, em(0.8F), faint);
+  }
+
+  for (const auto& [kind, ink, from, to, words, anchor] : drawing.shapes) {
+    using Kind = Drawing::Shape::Kind;
+    const ImVec2 at = on_screen(from);
+    if (kind == Kind::box) canvas.AddRectFilled(at, on_screen(to), colour_of(ink));
+    if (kind == Kind::line) canvas.AddLine(at, on_screen(to), colour_of(ink), ink >= 0 ? 2 : 1);
+    if (kind == Kind::dot) canvas.AddCircleFilled(at, em(0.3F), colour_of(ink));
+    if (kind == Kind::ring) canvas.AddCircle(at, em(0.56F), colour_of(ink));
+    if (kind == Kind::text)
+      canvas.AddText({std::round(at.x - static_cast<float>(anchor) * width_of(words)), at.y - em(0.5F)},
+                     colour_of(ink), words.c_str());
+  }
+
+  if (!hovered) return std::nullopt;
+  const Chart::Point& point = chart.points[*hovered];
+  tooltip(fmt::format("{}: {} ±{:.0f}%{}{}", point.label, format_time(point.y), point.noise * 100,
+                      help.empty() ? "" : "\n", help));
+  for (const ImGuiMouseButton button : {ImGuiMouseButton_Left, ImGuiMouseButton_Right})
+    if (ImGui::IsMouseClicked(button)) return ChartClick{*hovered, button};
+  return std::nullopt;
+}
+
+}  // namespace mipfold::viewer::ui

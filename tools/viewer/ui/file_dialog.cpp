@@ -1,0 +1,121 @@
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+
+#include "io/read_image.hpp"
+#include "viewer/ui/panels.hpp"
+
+namespace mipfold::viewer::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+void type_into(FileDialog& dialog, std::string_view words) {
+  dialog.typed = {};
+  words.copy(dialog.typed.data(), dialog.typed.size() - 1);
+  dialog.wants_focus = true;
+}
+
+void enter_folder(FileDialog& dialog, const fs::path& folder) {
+  std::error_code unreadable;
+  dialog.folder = fs::weakly_canonical(folder, unreadable);
+  dialog.names = {"../"};
+  for (const auto& entry : fs::directory_iterator(dialog.folder, unreadable)) {
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with('.')) dialog.names.push_back(entry.is_directory(unreadable) ? name + '/' : name);
+  }
+  std::sort(dialog.names.begin() + 1, dialog.names.end(), [](const std::string& a, const std::string& b) {
+    return std::pair(!a.ends_with('/'), a) < std::pair(!b.ends_with('/'), b);
+  });
+}
+
+// Returns whether the question is answered.
+bool submit(const Frame& frame, FileDialog& dialog, const std::string& name) {
+  const fs::path path = (dialog.folder / name).lexically_normal();
+  std::error_code missing;
+  auto* save = std::get_if<SaveFile>(&dialog.action);
+  if (!name.empty() && fs::is_directory(path, missing)) {
+    enter_folder(dialog, path);
+    type_into(dialog, save != nullptr ? usual_name(*save, frame.view) : "");
+    return false;
+  }
+  dialog.wants_focus = true;
+  if (save == nullptr) {
+    frame.ask(
+        OpenFiles{{io::is_pattern(name) ? name : path.string()}, std::get<OpenFiles>(dialog.action).slot});
+    return true;
+  }
+  if (name.empty()) return false;
+  save->path = path.string() + (path.has_extension() ? "" : io::extension_of(usual_name(*save, frame.view)));
+  if (fs::exists(save->path, missing) && std::exchange(dialog.replacing, save->path) != save->path)
+    return false;
+  frame.ask(*save);
+  return true;
+}
+
+// Returns whether the dialog is over.
+bool dialog_body(const Frame& frame, FileDialog& dialog) {
+  const bool saves = std::holds_alternative<SaveFile>(dialog.action);
+  std::optional<std::string> chosen;
+  text(elided(dialog.folder.string(), em(38)), muted);
+  ImGui::BeginChild("names", {em(38), em(20)});
+  for (int index = 0; index < std::ssize(dialog.names); ++index) {
+    const std::string& name = dialog.names[index];
+    if (!list_item(index, name, false)) continue;
+    if (saves && !name.ends_with('/'))
+      type_into(dialog, name);
+    else
+      chosen = name;
+  }
+  ImGui::EndChild();
+  if (std::exchange(dialog.wants_focus, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(em(38));
+  const bool has_entered =
+      ImGui::InputTextWithHint("##path", "A name or a path", dialog.typed.data(), dialog.typed.size(),
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (ImGui::IsItemEdited()) dialog.replacing.clear();
+  const char* label = !dialog.replacing.empty()   ? "Replace"
+                      : saves                     ? "Save"
+                      : dialog.typed.front() == 0 ? "Open this folder's images"
+                                                  : "Open";
+  if (ImGui::Button(label) || has_entered) chosen = dialog.typed.data();
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel") ||
+      std::ranges::count(frame.strokes, Stroke{Stroke::Kind::key, GLFW_KEY_ESCAPE}) != 0)
+    return true;
+  if (!dialog.replacing.empty()) {
+    ImGui::SameLine();
+    text(elided(short_name(dialog.replacing), em(20)) + " exists already.", bad);
+  }
+  return chosen && submit(frame, dialog, *chosen);
+}
+
+}  // namespace
+
+void ask_for_path(const Frame& frame, const std::variant<OpenFiles, SaveFile>& action) {
+  FileDialog& dialog = frame.state.dialog.emplace(FileDialog{action, {}});
+  enter_folder(dialog, fs::absolute(frame.state.folder));
+  if (const auto* save = std::get_if<SaveFile>(&action)) type_into(dialog, usual_name(*save, frame.view));
+}
+
+void file_dialog(const Frame& frame) {
+  auto& dialog = frame.state.dialog;
+  if (!dialog) return;
+  const auto* save = std::get_if<SaveFile>(&dialog->action);
+  const char* title =
+      save == nullptr
+          ? "Open an image, a shader or a view"
+          : std::array{"Save the view", "Save a screenshot", "Save the result", "Save a copy to edit"}.at(
+                static_cast<std::size_t>(save->kind));
+  ImGui::OpenPopup(title);
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) return;
+  if (dialog_body(frame, *dialog)) {
+    frame.state.folder = dialog->folder;
+    dialog.reset();
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+}  // namespace mipfold::viewer::ui

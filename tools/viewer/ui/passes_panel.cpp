@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+
+#include "viewer/ui/panels.hpp"
+
+namespace mipfold::viewer::ui {
+namespace {
+
+constexpr double most_nodes = 32;
+
+// The source, or what a pass makes.
+struct Station {
+  double width = 1;  // In texels or sums.
+  int from = 0;
+};
+
+std::vector<Station> stations_of(const Plan& plan) {
+  const Size source = plan.surfaces[source_surface];
+  std::vector<Station> stations{{static_cast<double>(source.width)}};
+  for (const Pass& pass : plan.passes) {
+    Station station = {stations.back().width, 0};
+    if (!pass.targets.empty())
+      station.width = plan.surfaces[pass.targets.back()].width;
+    else if (pass.carry_out)
+      station.width =
+          std::sqrt(static_cast<double>(plan.carries[*pass.carry_out]) * source.width / source.height);
+    for (int earlier = 0; &plan.passes[earlier] != &pass; ++earlier) {
+      const Pass& writer = plan.passes[earlier];
+      if (pass.carry_in ? writer.carry_out == pass.carry_in
+                        : std::ranges::count(writer.targets, pass.input) != 0)
+        station.from = earlier + 1;
+    }
+    stations.push_back(station);
+  }
+  return stations;
+}
+
+// One row of one final texel's footprint, merging from left to right. A wider one is drawn to a smaller
+// scale.
+void draw_tree(std::span<const Station> stations, float pitch, float inset, ImU32 colour) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float height = em(4);
+  const double last = std::ranges::min(stations, {}, &Station::width).width;
+  const double power =
+      std::min(1.0, std::log(most_nodes) / std::log(std::max(stations.front().width / last, 2.0)));
+  const auto nodes_of = [&](int station) {
+    return static_cast<int>(std::lround(std::pow(stations[station].width / last, power)));
+  };
+  const auto place_of = [&](int station, int node) {
+    return ImVec2(
+        corner.x + inset + pitch * static_cast<float>(station),
+        corner.y + height * (static_cast<float>(node) + 0.5F) / static_cast<float>(nodes_of(station)));
+  };
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  for (int station = 0; station < std::ssize(stations); ++station) {
+    const int from = stations[station].from;
+    for (int node = 0; station > 0 && node < nodes_of(from); ++node)
+      canvas.AddLine(place_of(from, node), place_of(station, node * nodes_of(station) / nodes_of(from)),
+                     faded(colour, 0.55));
+    for (int node = 0; node < nodes_of(station); ++node)
+      canvas.AddCircleFilled(place_of(station, node),
+                             std::min(em(0.22F), 0.45F * height / static_cast<float>(nodes_of(station))),
+                             colour);
+  }
+  ImGui::Dummy({2 * inset + pitch * static_cast<float>(stations.size() - 1), height});
+  tooltip("The reduction tree of one result texel, along one side: each line is a texel that a pass reads.");
+}
+
+std::string count_text(std::size_t count) {
+  const auto number = static_cast<double>(count);
+  return count < 10'000    ? std::to_string(count)
+         : count < 999'500 ? fmt::format("{:.3g}k", number / 1e3)
+                           : fmt::format("{:.3g}M", number / 1e6);
+}
+
+Viewport thumbnail(Size image, float side) {
+  const Viewport viewport = Viewport::at_cursor({side, side}, image, {0.5, 0.5}, 1);
+  ImGui::Dummy(viewport.size);
+  ImGui::GetWindowDrawList()->AddRectFilled(viewport.corner, viewport.end(), backdrop);
+  return viewport;
+}
+
+void pass_card(const Frame& frame, const Reading& reading, std::size_t index, float side) {
+  const Plan& plan = reading.job()->plan();
+  const Pass& pass = plan.passes[index];
+  const Exhibit::Step* step = reading.exhibit->steps ? &(*reading.exhibit->steps)[index] : nullptr;
+  const Viewport viewport = thumbnail(frame.session.task().size, side);
+  tooltip(fmt::format("Pass {}: {}", index + 1, describe(plan, pass)));
+  if (step != nullptr && step->picture)
+    draw_shot(
+        frame, "pass", viewport,
+        {step->picture->name(), step->format, {step->picture->size().width, step->picture->size().height}});
+  if (pass.targets.size() != 1)
+    plate(pass.targets.empty() ? "no image" : fmt::format("last of {}", pass.targets.size()), viewport.corner,
+          {0, 0}, muted);
+
+  text(!pass.targets.empty() ? format_size(plan.surfaces[pass.targets.back()])
+       : pass.carry_out      ? count_text(plan.carries[*pass.carry_out]) + " sums"
+                             : "counts");
+  if (step == nullptr) return text("…", muted);
+  const PassTrace& trace = step->trace;
+  text(trace.threads != 0 ? count_text(trace.threads) + " threads" : "threads unseen", muted);
+  text(trace.fetches != 0 ? count_text(trace.fetches) + " fetches" : "fetches unseen", muted);
+  tooltip(
+      "Fetches are counted in a run of the first work-group, and multiplied by the groups. Those of the "
+      "driver, of the CPU, of a very slow pass "
+      "and of code that reads memory by itself cannot be seen.");
+  const auto& times = reading.result.value().pass_us;
+  text(index < times.size() ? format_time(times[index].us.median) : "…");
+  tooltip("A timer between passes costs time too, so these may add up to more than the whole.");
+}
+
+void strip(const Frame& frame, int slot) {
+  const Reading reading = frame.reading(slot);
+  const auto stations = stations_of(reading.job()->plan());
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const auto gaps = static_cast<float>(stations.size() - 1);
+  const float card =
+      std::max(em(7.6F), std::min(room.y - em(9.8F), std::floor(room.x / (gaps + 1)) - em(0.5F)));
+  const float side = std::clamp(room.y - em(9.8F), em(2), card);
+  const float pitch = std::max(card + em(0.4F), std::floor((room.x - card) / gaps));
+  draw_tree(stations, pitch, side / 2, slot_colours.at(slot));
+  const ImVec2 start = ImGui::GetCursorPos();
+  for (std::size_t station = 0; station < stations.size(); ++station) {
+    ImGui::SetCursorPos({start.x + pitch * static_cast<float>(station), start.y});
+    ImGui::PushID(static_cast<int>(station));
+    ImGui::BeginGroup();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.13F)});
+    if (station == 0) {
+      draw_source(frame, thumbnail(frame.session.task().size, side));
+      text(format_size(frame.session.task().size));
+      text("the source", muted);
+    } else {
+      pass_card(frame, reading, station - 1, side);
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndGroup();
+    ImGui::PopID();
+  }
+}
+
+}  // namespace
+
+void passes_panel(const Frame& frame) {
+  const float height = (ImGui::GetContentRegionAvail().y - ImGui::GetStyle().ItemSpacing.y) / 2;
+  for (const int slot : {0, 1}) {
+    ImGui::BeginChild(slot_names.at(slot), {0, height}, false,
+                      ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_HorizontalScrollbar);
+    slot_header(frame, slot, em(22));
+    ImGui::SameLine();
+    slot_figures(frame, slot, Length::one_line);
+    if (frame.reading(slot).job() != nullptr) strip(frame, slot);
+    ImGui::EndChild();
+  }
+}
+
+}  // namespace mipfold::viewer::ui
