@@ -1,177 +1,304 @@
-#include <fmt/core.h>
-
-#include <chrono>
-#include <thread>
-
-#include "io/files.hpp"
-#include "io/read_image.hpp"
-#include "platform/posix.hpp"
-#include "support/devices.hpp"
-#include "support/images.hpp"
-#include "support/program.hpp"
-#include "viewer/session.hpp"
+// The viewer's state, commands and files, without a window.
+#include "runtime/choices.hpp"
+#include "support/cli.hpp"
+#include "viewer/actions.hpp"
+#include "viewer/view_file.hpp"
 
 namespace mipfold::testing {
 namespace {
 
 using namespace viewer;
-
-View first_view() { return {{Choice::parse("frag.chain"), Choice::parse("frag.box")}, By{4}}; }
+using ::testing::ElementsAre;
 
 TEST(ViewerModel, ZoomKeepsItsAnchorStillAndPanStopsAtTheEdge) {
-  View view = first_view();
-  apply(view, Zoom{4, {0.25, 0.75}});
+  View view;
+  update(view, Zoom{4, {0.25, 0.75}});
   // The anchor was a quarter of the picture from its middle, and still is.
   EXPECT_DOUBLE_EQ((0.25 - view.centre.x) * view.zoom, -0.25);
   EXPECT_DOUBLE_EQ((0.75 - view.centre.y) * view.zoom, 0.25);
-  apply(view, Pan{{-5, 0}});
+  update(view, Pan{{-5, 0}});
   EXPECT_DOUBLE_EQ(view.centre.x, 0.125);
-  apply(view, FitImage{});
+  update(view, Set<&View::zoom>{1});
   EXPECT_EQ(view.centre, glm::dvec2(0.5));
 }
 
-TEST(ViewerSession, MeasuresBothSidesAndSurvivesABadImage) {
-  View view = first_view();
-  Session session(devices(), {{"pattern:noise:32x32", "absent.png"}, io::open_image}, view);
-  for (int frame = 0; frame < 4; ++frame) session.advance(view, Session::User::busy);
-  for (const Choice& side : view.sides) EXPECT_TRUE(session.reading(side).result.has_value());
-  EXPECT_FALSE(session.reading(view.sides[0]).history.empty());
-  EXPECT_FALSE(session.reading(Choice::parse("cl.fused")).result)
-      << "nothing else is compiled while the user is busy";
-
-  apply(view, ShowImage{1});
-  session.advance(view, Session::User::busy);
-  EXPECT_THAT(session.message(), HasSubstr("absent.png"));
-  EXPECT_EQ(view.image, 0);
-  EXPECT_NE(session.reading(view.sides[0]).job, nullptr);
+TEST(ViewerModel, ThereAreAlwaysTwoToSixSlotsAndImagesGoRound) {
+  View view;
+  for (int slot = 0; slot < 9; ++slot) update(view, PickStrategy{slot, Choice(strategies()[slot])});
+  EXPECT_EQ(view.slots.size(), 6);
+  for (int slot = 0; slot < 9; ++slot) update(view, RemoveSlot{0});
+  EXPECT_THAT(view.slots, ElementsAre(Choice(strategies()[4]), Choice(strategies()[5])));
+  update(view, AddImages{{"b", "c", "b"}});
+  EXPECT_EQ(view.image_name(), "b");
+  update(view, StepImage{-2});
+  EXPECT_EQ(view.image_name(), "c");
 }
 
-TEST(ViewerSession, OpensOnTheFirstGoodImage) {
-  View view = first_view();
-  const Session session(devices(), {{"absent.png", "pattern:noise:32x32"}, io::open_image}, view);
-  EXPECT_EQ(view.image, 1);
-  EXPECT_THAT(session.message(), HasSubstr("absent.png"));
+TEST(ViewerModel, TimeMovesOnlyWhatIsPlaying) {
+  View view{.mode = Mode::order, .is_moving = true};
+  update(view, Elapse{1});
+  EXPECT_GT(view.shift, 1);
+  const double step = std::floor(view.step);
+  update(view, Step{-1});
+  update(view, Elapse{1});
+  EXPECT_EQ(view.step, step - 1);
+  update(view, Set<&View::is_paused>{true});
+  const View paused = view;
+  update(view, Elapse{1});
+  EXPECT_TRUE(view == paused);
+  update(view, Set<&View::is_moving>{false});
+  EXPECT_EQ(view.shift, 0);
 }
 
-TEST(ViewerProgram, WithNoDisplayItPrintsATableAndSavesAPictureUnderANewName) {
-  const Sandbox sandbox;
-  const auto outcome = sandbox.run(
-      "echo mine >mipfold.png && DISPLAY= WAYLAND_DISPLAY= mipfold view pattern:gradient:64x64 --by 4");
+class ViewerFiles : public Cli {};
+
+TEST_F(ViewerFiles, AViewComesBackWholeFromAnotherPlace) {
+  run("mkdir -p old/views");
+  io::write_file(*this / "old/my \"k\".frag", shader_text("example:karis.frag"));
+  const auto view_in = [&](const std::string& folder) {
+    return View{.images = {"pattern:noise:8x8", *this / (folder + "/Größe 写真.png")},
+                .image = 1,
+                .slots = {Choice::parse("cl.box:sum=tree"), Choice::parse("auto"),
+                          open_choice((*this / (folder + "/my \"k\".frag:strength=0.3")).string())},
+                .setup = {To{{3, 2}},
+                          {Color::linear, Alpha::independent, Op::max, 0.4, NonFinite::zero},
+                          parse_format("rg16f"),
+                          TransportKind::host_copy,
+                          "0",
+                          MeasureOptions::Cache::hot},
+                .level = 3,
+                .mode = Mode::difference,
+                .panel = Panel::why,
+                .against = Against::b,
+                .gain = 2.5,
+                .wipe = 0.1,
+                .channel = Channel::alpha,
+                .backdrop = Backdrop::opaque,
+                .exposure = -1,
+                .centre = {0.3, 0.6},
+                .zoom = 7,
+                .probe = {0.9, 0.2},
+                .is_paused = true,
+                .is_moving = true,
+                .is_playing = false,
+                .shift = 4,
+                .flips = 1,
+                .step = 9};
+  };
+  save_view(*this / "old/views/v.toml", view_in("old"));
+  run("mv old new");
+  View loaded = load_view(*this / "new/views/v.toml");
+  const View wanted = view_in("new");
+  EXPECT_EQ(loaded.slots.at(2).name(), wanted.slots[2].name());
+  loaded.slots[2] = wanted.slots[2];  // Each reading of a file is a strategy of its own.
+  EXPECT_TRUE(loaded == wanted) << io::read_file(*this / "new/views/v.toml");
+}
+
+TEST_F(ViewerFiles, AMistakeInAViewHasItsLineAndKey) {
+  const auto refusal = [&](const std::string& text) {
+    io::write_file(*this / "v.toml", text);
+    return error_of(ErrorCode::bad_file, [&] { static_cast<void>(load_view(*this / "v.toml")); });
+  };
+  const std::string start = "\xef\xbb\xbfversion = 1\r\n[[scene]]\r\n";
+  EXPECT_THAT(refusal(start + "zom = 2"), HasSubstr("v.toml:3: unknown key 'zom'; the nearest is 'zoom'"));
+  EXPECT_THAT(refusal(start + "mode = 'swipe'"), HasSubstr("v.toml:3: mode: it cannot be 'swipe'"));
+  EXPECT_THAT(refusal(start + "gain = nan"), HasSubstr("gain: it must be a number"));
+  EXPECT_THAT(refusal(start + "strategies = ['auto']"), HasSubstr("2 to 6 strategies"));
+  EXPECT_THAT(refusal(start + "zoom = "), HasSubstr("v.toml:3: it stops being TOML"));
+  EXPECT_THAT(refusal("version = 2\n[[scene]]"), HasSubstr("this mipfold reads 1"));
+}
+
+TEST_F(ViewerFiles, TheCommandLineOpensTheSameView) {
+  save("it's $x.png", "srgb8", {2, 2}, std::vector<double>(12, 9));
+  const View view{
+      .images = {"it's $x.png"},
+      .slots = {Choice::parse("gl.blit"), Choice::parse("frag.box:sum=four")},
+      .setup = {.target = Fit{1}, .rules = {.color = Color::linear}, .cache = MeasureOptions::Cache::hot},
+      .mode = Mode::wipe};
+  EXPECT_EQ(
+      command_for(view),
+      R"(mipfold view 'it'\''s $x.png' --fit 1 -s gl.blit -s frag.box:sum=four --color linear --hot --mode wipe)");
+  EXPECT_THAT(run(command_for(view) + " --screenshot s.png --size 800x450").out,
+              HasSubstr("it's $x.png: 2x2 to 1x1, srgb8, hot cache"));
+  EXPECT_EQ(io::read_image(*this / "s.png").size(), (Size{800, 450}));
+}
+
+TEST_F(ViewerFiles, WithNoDisplayItPrintsATableAndSavesAPictureUnderANewName) {
+  const auto outcome =
+      run("echo mine >mipfold.png && DISPLAY= WAYLAND_DISPLAY= mipfold view pattern:gradient:64x64 --by 4 "
+          "--size 1280x720");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   for (const char* words : {"frag.chain", "frag.box", "cl.fused", "exact"})
     EXPECT_THAT(outcome.out, HasSubstr(words));
-  EXPECT_EQ(io::read_file(sandbox / "mipfold.png"), "mine\n");
-  const Image picture = io::read_image(sandbox / "mipfold-2.png");
-  ASSERT_EQ(picture.size(), (Size{1600, 900}));
+  EXPECT_EQ(io::read_file(*this / "mipfold.png"), "mine\n");
+  const Image picture = io::read_image(*this / "mipfold-2.png");
   // The gradient is green at the bottom and red at the right, in the source and in both results.
-  for (const int left : {14, 541, 1068}) {
-    EXPECT_LT(texel_at(picture.view(), left + 20, 100)[0], 0.1);
-    EXPECT_LT(texel_at(picture.view(), left + 20, 100)[1], 0.1);
-    EXPECT_GT(texel_at(picture.view(), left + 500, 580)[0], 0.9);
-    EXPECT_GT(texel_at(picture.view(), left + 500, 580)[1], 0.9);
+  for (const int left : {10, 298, 586}) {
+    EXPECT_LT(texel_at(picture.view(), left + 10, 138)[0], 0.1);
+    EXPECT_LT(texel_at(picture.view(), left + 10, 138)[1], 0.1);
+    EXPECT_GT(texel_at(picture.view(), left + 270, 398)[0], 0.9);
+    EXPECT_GT(texel_at(picture.view(), left + 270, 398)[1], 0.9);
   }
 }
 
-// Needs a screen of at least 1600×900, xdotool and xwd. tools/test provides them.
-class ViewerWindow : public ::testing::Test, public Sandbox {
+class ViewerSession : public Cli {
  protected:
-  void SetUp() override {
-    if (!platform::has_display()) {
-      ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide a display";
-      GTEST_SKIP() << "there is no display";
+  // Busy, so that nothing is compiled for the ranking.
+  void advance() {
+    for (int frame = 0; frame < 14; ++frame) {
+      session.follow_files(view);
+      session.advance(view, User::busy);
     }
-    run("mipfold view pattern:gradient:128x128 --by 32 >viewer.log 2>&1 & echo $! >pid");
-    ASSERT_TRUE(eventually([&] {
-      window_ = run("xdotool search --all --pid $(cat pid) --name ' against ' | tr -d '\\n'").out;
-      return !window_.empty();
-    })) << run("cat viewer.log").out;
-    act("windowfocus " + window_);
   }
-  void TearDown() override { run("test -f pid && kill $(cat pid)"); }
-
-  template <class Condition>
-  static bool eventually(const Condition& holds) {
-    for (int attempt = 0; attempt < 300; ++attempt) {
-      if (holds()) return true;
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    }
-    return false;
+  void act(const Action& action) {
+    perform(action, view, session, {});
+    advance();
+  }
+  std::vector<double> shown(int slot) { return samples_of(session.reading(view, slot).exhibit->pixels); }
+  std::string path(const std::string& name) { return *this / name; }
+  void write_grey_shader(const std::string& grey) {
+    io::write_file(
+        path("a.frag"),
+        "// @knob unused 1 0 9\nvoid main() {\n  write_stored(target_texel(), vec4(" + grey + "));\n}");
   }
 
-  void act(const std::string& steps) { ASSERT_EQ(run("xdotool " + steps).status, 0) << steps; }
-  void point(int x, int y) { act(fmt::format("mousemove --window {} {} {}", window_, x, y)); }
-  void resize(Size size) { act(fmt::format("windowsize --sync {} {} {}", window_, size.width, size.height)); }
-  bool title_shows(const std::string& words) {
-    return eventually(
-        [&] { return run("xdotool getwindowname " + window_).out.find(words) != std::string::npos; });
-  }
-
-  // Red, from 0 to 255. An XWD file is a header, a palette, and rows of blue, green, red and padding.
-  int red_at(int x, int y) {
-    const std::string file = run("xwd -silent -id " + window_).out;
-    const auto word = [&](std::size_t index) {
-      std::size_t value = 0;
-      for (const unsigned char byte : file.substr(4 * index, 4)) value = value << 8 | byte;
-      return value;
-    };
-    return static_cast<unsigned char>(file.at(word(0) + 12 * word(19) + word(12) * y + word(11) / 8 * x + 2));
-  }
-
- private:
-  std::string window_;
+  View view{.images = {"pattern:noise:32x32"}, .setup = {By{4}}};
+  Session session{devices(), 1, [] {}};
 };
 
-TEST_F(ViewerWindow, ClicksAndKeysChangeWhatIsCompared) {
-  ASSERT_TRUE(title_shows("frag.chain against frag.box, 128x128 to 4x4"));
-  point(62, 788);  // The B button of cl.fused in the list.
-  act("click 1");
-  ASSERT_TRUE(title_shows("frag.chain against cl.fused"));
+TEST_F(ViewerSession, MeasuresBothSidesAndSurvivesABadImageOrRule) {
+  advance();
+  for (const int slot : {0, 1}) EXPECT_TRUE(session.reading(view, slot).result.value().device_us);
+  EXPECT_EQ(session.run().results.size(), 2) << "nothing else is compiled while the user is busy";
+  const auto before = shown(0);
 
-  point(800, 56);  // A's picker, and then its second entry.
-  act("click 1");
-  point(650, 111);
-  act("click 1");
-  ASSERT_TRUE(title_shows("frag.box against cl.fused"));
-
-  act("key x");
-  ASSERT_TRUE(title_shows("cl.fused against frag.box"));
-  act("key bracketright");
-  ASSERT_TRUE(title_shows("to 3x3"));
-
-  point(1286, 23);  // The slider, dragged past its left end.
-  act("mousedown 1");
-  point(900, 23);
-  act("mouseup 1");
-  ASSERT_TRUE(title_shows("to 128x128"));
+  act(OpenFiles{{"absent.png"}});
+  EXPECT_THAT(session.message().text, HasSubstr("absent.png"));
+  EXPECT_THAT(view.images, ElementsAre("pattern:noise:32x32"));
+  update(view, Set<&View::setup>{{To{{99, 1}}}});
+  advance();
+  EXPECT_THAT(session.message().text, HasSubstr("never enlarges"));
+  EXPECT_TRUE(view.setup.target == Target(By{4}));
+  EXPECT_EQ(shown(0), before);
 }
 
-TEST_F(ViewerWindow, TheLayoutFollowsTheWindowAsItShrinks) {
-  resize({1280, 720});
-  // B's right edge, where the gradient is reddest.
-  ASSERT_TRUE(eventually([&] { return red_at(1250, 240) > 200 && red_at(880, 240) < 50; }));
-  resize({1600, 900});
-  ASSERT_TRUE(eventually([&] { return red_at(1570, 300) > 200; }));
+TEST_F(ViewerSession, OpensOnTheFirstGoodImageAndReloadsItWhenItChanges) {
+  save("a.png", "sr8", {2, 1}, {10, 10});
+  view.images = {"absent.png", path("a.png")};
+  advance();
+  EXPECT_THAT(session.message().text, HasSubstr("absent.png"));
+  EXPECT_THAT(shown(1), ElementsAre(10));
+  io::write_file(path("a.png"), "half a file");
+  advance();
+  EXPECT_THAT(session.message().text, HasSubstr("cannot decode"));
+  EXPECT_THAT(shown(1), ElementsAre(10));
+  save("a.png", "sr8", {2, 1}, {77, 77});
+  advance();
+  EXPECT_THAT(shown(1), ElementsAre(77));
+  EXPECT_EQ(session.message().text, "");
 }
 
-TEST_F(ViewerWindow, PanAndZoomMoveAllThreePictures) {
-  const auto left_edges_are = [&](int least, int most) {
-    return eventually([&] {
-      return std::ranges::all_of(std::array{30, 557, 1084}, [&](int x) {
-        return std::clamp(red_at(x, 300), least, most) == red_at(x, 300);
-      });
-    });
+TEST_F(ViewerSession, ABrokenShaderLeavesTheLastGoodOneRunningWithItsKnobs) {
+  glDisable(GL_DEBUG_OUTPUT);
+  write_grey_shader("0.2");
+  view.slots[0] = open_choice(path("a.frag:unused=5"));
+  advance();
+  EXPECT_EQ(shown(0).at(0), 51);
+  write_grey_shader("nonsense");
+  advance();
+  EXPECT_THAT(std::string(session.reading(view, 0).file_error), HasSubstr("a.frag:3"));
+  EXPECT_EQ(shown(0).at(0), 51);
+  write_grey_shader("0.40");
+  advance();
+  EXPECT_EQ(session.reading(view, 0).file_error, "");
+  EXPECT_EQ(shown(0).at(0), 102);
+  EXPECT_EQ(view.slots[0].settings(), ":unused=5");
+  EXPECT_EQ(session.run().results.size(), 2) << "the old versions are forgotten";
+  glEnable(GL_DEBUG_OUTPUT);
+}
+
+TEST_F(ViewerSession, MovingTheSourceMovesEveryResultAndTheReference) {
+  save("a.png", "r8", {4, 1}, {200, 200, 0, 0});
+  view = {.images = {path("a.png")},
+          .slots = {Choice::parse("gl.mipmap"), Choice::parse("cl.box"), Choice::parse("cpu.loop")},
+          .setup = {By{2}, {.color = Color::linear}},
+          .is_moving = true};
+  advance();
+  view.shift = 6;
+  advance();
+  for (const int slot : {0, 1, 2}) EXPECT_THAT(shown(slot), ElementsAre(0, 200)) << slot;
+  EXPECT_NEAR(session.answer()[0].value(1)[0] * 255, 200, 1e-9);
+}
+
+TEST_F(ViewerSession, ChangesTheTransportAndGoesBackIfItCannot) {
+  view.slots[1] = Choice::parse("cl.box");
+  advance();
+  const auto before = shown(1);
+  view.setup.cl_device = "nonesuch";
+  advance();
+  EXPECT_THAT(session.message().text, HasSubstr("no OpenCL device matches"));
+  EXPECT_EQ(view.setup.cl_device, "");
+  view.setup.transport = TransportKind::host_copy;
+  advance();
+  EXPECT_EQ(session.reading(view, 1).result.value().transport, TransportKind::host_copy);
+  EXPECT_EQ(shown(1), before);
+  view.setup.transport.reset();
+  advance();
+}
+
+TEST_F(ViewerSession, SavesResultsAndCopiesButNeverOverAnInput) {
+  save("a.png", "sr8", {2, 1}, {10, 10});
+  view.images = {path("a.png")};
+  view.slots[1] = Choice::parse("compute.box:sum=four");
+  advance();
+  act(SaveFile{SaveFile::Kind::result, 1, path("a.png")});
+  EXPECT_THAT(session.message().text, HasSubstr("never overwrites"));
+  act(SaveFile{SaveFile::Kind::result, 1, path("b.png")});
+  EXPECT_THAT(samples_in("b.png"), ElementsAre(10));
+  act(SaveFile{SaveFile::Kind::copy_to_edit, 1, path("mine.frag")});
+  EXPECT_THAT(session.message().text, HasSubstr("must be a .comp file"));
+  act(SaveFile{SaveFile::Kind::copy_to_edit, 1, path("mine.comp")});
+  EXPECT_EQ(view.slots[1].name(), path("mine.comp:sum=four"));
+  EXPECT_THAT(shown(1), ElementsAre(10));
+}
+
+TEST_F(ViewerSession, EachPresetShowsItsFaultBesideTheRightAnswer) {
+  for (int index = 0; index < std::ssize(presets()); ++index) {
+    act(ShowPreset{index});
+    for (const int slot : {0, 1}) {
+      // On a slow machine it may wait for a click.
+      act(RunAnyway{view.slots[slot]});
+      EXPECT_EQ(session.reading(view, slot).result.value().distance.value().is_exact(), slot == 1)
+          << presets()[index].name;
+    }
+  }
+}
+
+TEST_F(ViewerSession, TheExperimentsShowProgressAndCanBeCancelled) {
+  advance();
+  std::vector<std::string> stages;
+  session.run_why(lab::Pace::quick, [&] {
+    stages.push_back(session.progress().value().what);
+    return stages.back().ends_with("cache");
+  });
+  EXPECT_EQ(stages.front(), "Experiment 1 of 11: the strategies");
+  EXPECT_EQ(session.message().text, "The experiments were cancelled");
+  EXPECT_FALSE(session.study() || session.progress());
+}
+
+TEST(ViewerSampling, WhatWouldFreezeTheWindowWaitsForAClick) {
+  const Session session(devices(), 1, [] {});
+  const auto waits = [&](double seconds) {
+    return session.waits_for_click(
+        {.asked = View{}.slots[0], .used = View{}.slots[0], .estimate_us = seconds * 1e6});
   };
-  ASSERT_TRUE(left_edges_are(3, 50));
-  point(1040, 300);  // Near A's right edge, where the gradient is reddest.
-  act("click --repeat 8 4");
-  ASSERT_TRUE(left_edges_are(190, 255));
-  point(600, 300);
-  act("mousedown 1");
-  point(1590, 300);
-  act("mouseup 1");
-  ASSERT_TRUE(left_edges_are(90, 170));
-  act("key f");
-  ASSERT_TRUE(left_edges_are(3, 50));
+  EXPECT_TRUE(waits(0.5));
+  EXPECT_FALSE(waits(5)) << "past the budget, not even a click runs it";
+  Comparison::Entry entry{{View{}.slots[0], View{}.slots[0]}};
+  entry.device_us = {4e5, 1e3};
+  EXPECT_FALSE(would_freeze(entry)) << "one hiccup does not count";
+  entry.device_us = {4e5};
+  EXPECT_TRUE(would_freeze(entry));
 }
 
 }  // namespace

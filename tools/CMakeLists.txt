@@ -31,6 +31,11 @@ target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
 mipfold_compile_by_folder(mipfold_viewer mipfold)
 
+if(MIPFOLD_TESTS)
+  add_executable(mipfold_viewer_bench viewer_bench/viewer_bench.cpp)
+  target_link_libraries(mipfold_viewer_bench PRIVATE mipfold_viewer)
+endif()
+
 if(MIPFOLD_PEERS)
   find_path(MIPFOLD_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
   add_executable(mipfold_peers peers/peers.cpp)

@@ -56,7 +56,7 @@ void race(Devices& devices, CacheFlush& flush, Size from, Size to, const Peer& p
     flush(Api::cpu);
     samples.push_back(host_microseconds([&] { peer.resize(source.image(), theirs); }));
     for (Comparison::Entry* entry : ours)
-      if (entry->is_ok()) comparison.sample(*entry);
+      if (entry->can_sample()) comparison.sample_device(*entry, Wait::yes);
   }
 
   const Timing timing = summarise(samples);

@@ -91,7 +91,7 @@ constexpr std::array all_presets{
            "A rounds to 8 bits after each of its passes, and B only once. The maps show each one's error.",
            [] {
              View view = fault("pattern:zoneplate:1024x1024", By{32}, "frag.chain", Mode::difference);
-             view.gain = 4;
+             view.gain = 2;
              return view;
            }}};
 

@@ -59,8 +59,8 @@ struct View {
   Backdrop backdrop{};
   double exposure = 0;  ///< In stops.
   glm::dvec2 centre{0.5, 0.5};
-  double zoom = 1;             ///< 1 fits the image.
-  glm::dvec2 probe{0.5, 0.5};  ///< The result texel here is the one that is explained.
+  double zoom = 1;               ///< 1 fits the image.
+  glm::dvec2 probe{0.18, 0.07};  ///< The result texel here is the one that is explained.
 
   bool is_paused = false;
   bool is_moving = false;

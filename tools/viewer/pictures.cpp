@@ -7,7 +7,7 @@
 
 namespace mipfold::viewer {
 
-double heat_scale(Format format, double gain) { return (is_float(format) ? 0.008 : 8) / gain; }
+double heat_scale(Format format, double gain) { return (is_float(format) ? 0.004 : 4) / gain; }
 
 GLuint Picture::render(gl::Device& device, const Shot& shot) {
   if (!texture_ || texture_->size() != shot.pixels) {

@@ -43,10 +43,10 @@ void Sampler::sample(Comparison& comparison, std::span<Comparison::Entry* const>
   for (std::size_t slot = 0; slot < shown.size(); ++slot) {
     Comparison::Entry* entry = shown[slot];
     if (!entry->can_sample() || would_freeze(*entry)) continue;
-    // One slow run a frame is enough.
+    // One slow run a frame is enough, and fewer while others wait to be ranked.
     Pace& pace = slots_[slot];
-    if (!was_slow &&
-        take_turn(pace, user, last_time(*entry), 0, [&] { comparison.sample_device(*entry, Wait::no); }))
+    if (!was_slow && take_turn(pace, user, last_time(*entry), ranked != nullptr ? 10 * pace.cost_us : 0,
+                               [&] { comparison.sample_device(*entry, Wait::no); }))
       was_slow = pace.cost_us > unnoticed_us;
     chores.push_back({entry, [&comparison, entry] { comparison.sample_frame(*entry); }});
     chores.push_back(
@@ -56,12 +56,10 @@ void Sampler::sample(Comparison& comparison, std::span<Comparison::Entry* const>
     is_settled = is_settled && entry->frame_us.size() >= ranked_samples;
   }
   if (was_slow && ++frames_ % 2 == 0) return;
-  if (ranked != nullptr && user == User::idle && ++ranked_turn_ % 2 == 0) {
+  if (ranked != nullptr && user == User::idle && ++ranked_turn_ % 4 != 0) {
     comparison.sample_device(*ranked, Wait::no);
-    if (ranked->frame_us.size() < 3) {
-      comparison.sample_frame(*ranked);
-      comparison.sample_floor(ranked->job->plan().api, Wait::no);
-    }
+    if (ranked->frame_us.size() < 3) comparison.sample_frame(*ranked);
+    comparison.sample_floor(ranked->job->plan().api, Wait::no);
     return;
   }
   if (chores.empty()) return;

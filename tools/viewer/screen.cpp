@@ -54,7 +54,10 @@ ui::Outbox Screen::finish_frame(const View& view, const Session& session, std::s
                                 GLuint framebuffer) {
   ImGui::NewFrame();
   ui::Outbox outbox;
-  ui::draw_window({view, session, strokes, state_, outbox});
+  std::vector<Reading> readings;
+  for (int slot = 0; session.is_ready() && slot < std::ssize(view.slots); ++slot)
+    readings.push_back(session.reading(view, slot));
+  ui::draw_window({view, session, readings, strokes, state_, outbox});
   ImGui::Render();
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());

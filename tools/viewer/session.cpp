@@ -325,7 +325,7 @@ void Session::run_anyway(const Choice& choice) {
   entry->job->follow_source();
   comparison_->sample_device(*entry, Wait::yes);
   comparison_->sample_frame(*entry);
-  comparison_->sample_floor(entry->job->plan().api, Wait::yes);
+
   exhibits_.remove_if([&](const Exhibit& exhibit) { return exhibit.entry == entry; });
   exhibits_.push_back({entry});
   prepared_.clear();  // So that follow_slots drops the exhibit if no slot shows it.

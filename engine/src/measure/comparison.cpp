@@ -53,8 +53,9 @@ void Comparison::add_floor(Api api) {
   Floor floor;
   for (Probe& probe : floor_probes(source_, task_, api)) {
     static_cast<void>(wait_for(probe(flusher(api))));
+    std::vector<double> first = wait_for(probe(flusher(api)));
+    floor.candidates.push_back({std::move(probe), std::move(first)});
     options_.tick();
-    floor.candidates.push_back({std::move(probe)});
   }
   floors_.emplace(api, std::move(floor));
 }
@@ -159,19 +160,24 @@ void Comparison::sample_frame(Entry& entry) {
 
 void Comparison::sample_floor(Api api, Wait wait) {
   Floor& floor = floors_.at(api);
+  auto& all = floor.candidates;
   // A candidate whose best run is well behind another's usual one will never be the floor.
-  if (collect(wait); expected_.empty() && floor.candidates.front().samples.size() == 3) {
+  collect(wait);
+  if (expected_.empty() && std::ranges::all_of(all, [](const FloorCandidate& candidate) {
+        return candidate.samples.size() >= 3;
+      })) {
     double best = std::numeric_limits<double>::infinity();
-    for (const FloorCandidate& candidate : floor.candidates)
-      best = std::min(best, summarise(candidate.samples).median);
-    floor.candidates.remove_if(
+    for (const FloorCandidate& candidate : all) best = std::min(best, summarise(candidate.samples).median);
+    all.remove_if(
         [&](const FloorCandidate& candidate) { return std::ranges::min(candidate.samples) > 1.1 * best; });
   }
+  // The candidates take turns.
+  all.splice(all.end(), all, all.begin());
+  FloorCandidate& candidate = all.back();
   floor.spent_us += host_microseconds([&] {
-    for (FloorCandidate& candidate : floor.candidates)
-      expect(wait, {candidate.probe(flusher(api)), [this, &candidate](std::span<const double> times) {
-                      keep(candidate.samples, times.front());
-                    }});
+    expect(wait, {candidate.probe(flusher(api)), [this, &candidate](std::span<const double> times) {
+                    keep(candidate.samples, times.front());
+                  }});
   });
 }
 
@@ -183,8 +189,10 @@ bool Comparison::wants_more(std::size_t round, double spent_us) const {
 
 void Comparison::measure() {
   for (std::size_t round = 0; round < options_.samples; ++round) {
-    for (auto& [api, floor] : floors_)
-      if (wants_more(round, floor.spent_us)) sample_floor(api, Wait::yes);
+    for (auto& [api, floor] : floors_) {
+      for (std::size_t turn = 0; turn < floor.candidates.size() && wants_more(round, floor.spent_us); ++turn)
+        sample_floor(api, Wait::yes);
+    }
     for (Entry& entry : entries_) {
       if (!entry.can_sample() || !wants_more(round, entry.spent_us)) continue;
       entry.spent_us += host_microseconds([&] {
@@ -218,7 +226,6 @@ Result Comparison::result(const Entry& entry) const {
     result.pass_us.push_back({describe(plan, plan.passes[pass]), summarise(passes[pass])});
   if (!floors_.contains(plan.api)) return result;
   for (const FloorCandidate& candidate : floors_.at(plan.api).candidates) {
-    if (candidate.samples.empty()) continue;
     const Timing timing = summarise(candidate.samples);
     if (!result.floor_us || timing.median < result.floor_us->median) result.floor_us = timing;
   }

@@ -71,7 +71,7 @@ class Comparison {
   /// Each takes one sample. With Wait::no, a GPU's timers count from the collect() that finds them ready.
   void sample_device(Entry& entry, Wait wait);
   void sample_passes(Entry& entry, Wait wait);
-  /// For an API that some entry uses.
+  /// Of one of the floor's candidates, for an API that some entry uses.
   void sample_floor(Api api, Wait wait);
   void sample_frame(Entry& entry);
   void collect(Wait wait);

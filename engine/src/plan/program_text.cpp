@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <regex>
 
 #include "core/coverage.hpp"
@@ -12,7 +13,7 @@ namespace mipfold {
 namespace {
 
 // A user's lines are numbered from here. Compilers disagree on how they name a source, but all give the line.
-constexpr int user_lines = 100000;
+constexpr int user_lines = 10000;
 
 class Text {
  public:
@@ -36,6 +37,11 @@ class Text {
     line(form == Form::opencl ? fmt::format("#line 1 \"{}\"", file)
                               : fmt::format("// {}\n#line 1 {}", file, ++files_));
     line(embedded_shader(file));
+  }
+  // NVIDIA's OpenCL ignores #line in its messages, so the code really starts on that line.
+  void place(std::string_view code, int first_line) {
+    text_.append(std::max<std::ptrdiff_t>(0, first_line - 2 - std::ranges::count(text_, '\n')), '\n');
+    line(fmt::format("#line {}\n{}", first_line, code));
   }
   std::string take() { return std::move(text_); }
 
@@ -119,14 +125,14 @@ std::string program_text(const Plan& plan, const Pass& pass) {
     for (std::size_t n = 0; n < plan.file->sliders.size(); ++n)
       text.line(fmt::format("#define {} table_weight(USER_IO, {})", plan.file->sliders[n], n));
     const UserFile::Part& part = plan.file->parts.find(launch.body)->second;
-    text.line(fmt::format("#line {}\n{}", user_lines + part.first_line, part.text));
+    text.place(part.text, user_lines + part.first_line);
   }
   return text.take();
 }
 
 std::string in_users_terms(const UserFile& file, const std::string& log) {
-  // Such as "0:100012", "0(100012)" or "shaders/user.glsl:100012".
-  static const std::regex place(R"([^\s:(]*[:(](1\d{5})\)?(?!\d))");
+  // Such as "0:10012", "0(10012)" or "shaders/user.glsl:10012".
+  static const std::regex place(R"([^\s:(]*[:(](1\d{4})\)?(?!\d))");
   std::string text;
   std::string rest = log;
   for (std::smatch found; std::regex_search(rest, found, place); rest = found.suffix())

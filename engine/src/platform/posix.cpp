@@ -24,6 +24,12 @@ std::filesystem::path settings_folder() {
   return (base.empty() ? std::filesystem::path(variable("HOME")) / ".config" : base) / "mipfold";
 }
 
+std::size_t resident_bytes() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
 bool has_display() { return !variable("DISPLAY").empty() || !variable("WAYLAND_DISPLAY").empty(); }
 
 std::string processor_name() {

@@ -23,6 +23,8 @@ class Descriptor {
 /// Where this user's settings for mipfold live. It may not exist yet.
 [[nodiscard]] std::filesystem::path settings_folder();
 
+/// Of this process.
+[[nodiscard]] std::size_t resident_bytes();
 [[nodiscard]] bool has_display();
 [[nodiscard]] std::string processor_name();
 

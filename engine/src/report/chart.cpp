@@ -183,16 +183,17 @@ class Layout {
   void add_plot() {
     const bool is_scatter = chart_.kind == Chart::Kind::scatter;
     std::set<double> xs;
-    double longest = 0;
-    for (const Chart::Point& point : chart_.points) {
-      xs.insert(point.x);
-      longest = std::max(longest, is_scatter ? width_of(point.label) : 0);
-    }
+    for (const Chart::Point& point : chart_.points) xs.insert(point.x);
     const Scale x_scale({xs.begin(), xs.end()});
     write(axis_text(chart_.y, y_scale_), {0, top_ + 0.3 * em_}, Drawing::muted);
     top_ += 1.6 * em_;
     const double left = 4.4 * em_;
-    const double right = std::max(left + 2 * em_, drawing_.width - longest - em_);
+    double right = drawing_.width - em_;
+    for (const Chart::Point& point : chart_.points) {
+      const double room = std::max(2 * em_, drawing_.width - left - width_of(point.label) - 1.6 * em_);
+      if (is_scatter && x_scale.share(point.x) > 0)
+        right = std::min(right, left + room / x_scale.share(point.x));
+    }
     const double bottom = std::max(top_ + em_, drawing_.height - 3 * em_);
     const auto y_of = [&](double value) { return std::lerp(bottom, top_, y_scale_.share(value)); };
     const auto x_of = [&](double value) {

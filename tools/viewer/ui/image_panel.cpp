@@ -84,7 +84,7 @@ Viewport image_panel(const Frame& frame, ImVec2 size) {
   if (ImGui::IsItemHovered()) {
     if (io.MouseWheel != 0) frame.send(Zoom{std::pow(1.25, io.MouseWheel), mouse});
     if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) frame.send(Set<&View::zoom>{1});
-    if (has_moved && !ImGui::IsItemActive() && mouse == glm::clamp(mouse, 0.0, 1.0))
+    if (!ImGui::IsItemActive() && mouse != frame.view.probe && mouse == glm::clamp(mouse, 0.0, 1.0))
       frame.send(Set<&View::probe>{mouse});
   }
   ImGui::GetWindowDrawList()->AddRectFilled(viewport.corner, viewport.end(), backdrop);
@@ -135,7 +135,7 @@ void draw_result(const Frame& frame, const Viewport& viewport, int slot) {
     return plate("the reference", {viewport.corner.x + viewport.size.x / 2, viewport.corner.y}, {0.5F, 0},
                  good);
   }
-  const Reading reading = frame.reading(slot);
+  const Reading& reading = frame.reading(slot);
   if (reading.job() == nullptr) return;
   shot.texture = reading.job()->texture(level);
   if (view.mode == Mode::difference) {

@@ -65,9 +65,11 @@ void look_controls(const Frame& frame) {
   const bool has_exposure =
       view.mode != Mode::difference && (is_float(frame.session.task().format) || view.exposure != 0);
   const bool has_backdrop = view.mode != Mode::difference;
-  const float width = em(10.6F) + (has_exposure ? em(9.1F) : 0) + (has_backdrop ? em(7.7F) : 0);
-  ImGui::SameLine(
-      std::max(ImGui::GetItemRectMax().x + em(0.5F), ImGui::GetWindowContentRegionMax().x - width));
+  const ImGuiStyle& style = ImGui::GetStyle();
+  align_right(
+      {"All", "R", "G", "B", "A"},
+      4 * 2 + (has_exposure ? em(8.5F) + style.ItemSpacing.x : 0) +
+          (has_backdrop ? width_of("Checkerboard") + 2 * style.FramePadding.x + style.ItemSpacing.x : 0));
   if (has_exposure) {
     auto stops = static_cast<float>(view.exposure);
     ImGui::SetNextItemWidth(em(8.5F));

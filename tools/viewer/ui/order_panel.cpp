@@ -109,7 +109,7 @@ Size all_threads(std::span<const Reads> threads, std::size_t step, float side, I
 
 void band(const Frame& frame, int slot) {
   slot_header(frame, slot, em(22));
-  const Reading reading = frame.reading(slot);
+  const Reading& reading = frame.reading(slot);
   const auto& knobs = reading.choice.strategy().knobs;
   if (const auto order = std::ranges::find(knobs, "order", &Knob::name); order != knobs.end()) {
     ImGui::SameLine();

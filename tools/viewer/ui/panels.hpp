@@ -34,6 +34,7 @@ struct State {
 struct Frame {
   const View& view;
   const Session& session;
+  std::span<const Reading> readings;  ///< By slot.
   std::span<const Stroke> strokes;
   State& state;
   Outbox& outbox;
@@ -46,7 +47,7 @@ struct Frame {
     change(setup);
     send(Set<&View::setup>{setup});
   }
-  [[nodiscard]] Reading reading(int slot) const { return session.reading(view, slot); }
+  [[nodiscard]] const Reading& reading(int slot) const { return readings[slot]; }
   [[nodiscard]] const Footprint& footprint() const {
     return session.task().levels[shown_result(view, session.task())];
   }

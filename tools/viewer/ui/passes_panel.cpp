@@ -111,7 +111,7 @@ void pass_card(const Frame& frame, const Reading& reading, std::size_t index, fl
 }
 
 void strip(const Frame& frame, int slot) {
-  const Reading reading = frame.reading(slot);
+  const Reading& reading = frame.reading(slot);
   const auto stations = stations_of(reading.job()->plan());
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const auto gaps = static_cast<float>(stations.size() - 1);

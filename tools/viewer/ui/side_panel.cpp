@@ -100,7 +100,7 @@ void history_panel(const Frame& frame, const Run& run) {
   const float height = std::clamp(
       (ImGui::GetContentRegionAvail().y - em(9)) / static_cast<float>(count) - em(4.6F), em(3), em(9));
   for (int slot = 0; slot < count; ++slot) {
-    const Reading reading = frame.reading(slot);
+    const Reading& reading = frame.reading(slot);
     text(fmt::format("{}: {}", slot_names.at(slot), short_name(reading.choice.name())),
          slot_colours.at(slot));
     if (!reading.result) continue;

@@ -86,7 +86,7 @@ void knob_widget(const Frame& frame, int slot, std::size_t knob) {
 }
 
 void slot_header(const Frame& frame, int slot, float width) {
-  const Reading reading = frame.reading(slot);
+  const Reading& reading = frame.reading(slot);
   const std::string name = reading.result && reading.result->asked == reading.choice ? reading.result->label()
                                                                                      : reading.choice.name();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -119,7 +119,7 @@ void slot_header(const Frame& frame, int slot, float width) {
 }
 
 bool slot_obstacle(const Frame& frame, int slot) {
-  const Reading reading = frame.reading(slot);
+  const Reading& reading = frame.reading(slot);
   if (!reading.result) {
     text("Compiling and verifying…", muted);
     return true;
@@ -142,7 +142,7 @@ bool slot_obstacle(const Frame& frame, int slot) {
 
 void slot_figures(const Frame& frame, int slot, Length length) {
   if (slot_obstacle(frame, slot)) return;
-  const Result result = frame.reading(slot).result.value();
+  const Result& result = frame.reading(slot).result.value();
   const bool by_host = result.clock == Result::Clock::host;
   const std::string_view cache = name_of(frame.session.setup().cache);
   text(time_text(result.device_us), slot_colours.at(slot),
@@ -156,7 +156,7 @@ void slot_figures(const Frame& frame, int slot, Length length) {
     return accuracy_line(frame, result);
   }
 
-  const auto other = frame.reading(1 - slot).result;
+  const auto& other = frame.reading(1 - slot).result;
   const bool wins = other && other->device_us && result.device_us &&
                     !is_tie(*other->device_us, *result.device_us) &&
                     result.device_us->median < other->device_us->median;

@@ -55,6 +55,7 @@ void draw_weights(const Viewport& viewport, const Support& support, Size source,
   const glm::ivec2 count(support.across.count(), support.down.count());
   const glm::ivec2 stride = (count - 1) / most_cells + 1;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const float widest_number = width_of("0.00") + 3;
   const auto corner_of = [&](glm::ivec2 cell) {
     const ImVec2 at =
         viewport.on_screen(glm::dvec2(cell + glm::ivec2(support.across.first, support.down.first)) /
@@ -70,11 +71,11 @@ void draw_weights(const Viewport& viewport, const Support& support, Size source,
       canvas.AddRectFilled(
           from, {to.x - gap, to.y - gap},
           faded(weight < 0 ? IM_COL32(255, 60, 90, 255) : colour, 0.85 * std::sqrt(std::abs(weight) / most)));
+      if (stride.x > 1 || to.x - from.x < widest_number) continue;
       const std::string words = fmt::format("{:.2g}", 100 * weight);
-      if (stride.x == 1 && width_of("0.00") + 2 < to.x - from.x)
-        canvas.AddText(
-            {std::round((from.x + to.x - width_of(words)) / 2), std::round((from.y + to.y - em(1)) / 2)},
-            IM_COL32_WHITE, words.c_str());
+      canvas.AddText(
+          {std::round((from.x + to.x - width_of(words)) / 2), std::round((from.y + to.y - em(1)) / 2)},
+          IM_COL32_WHITE, words.c_str());
     }
   }
 }
@@ -122,7 +123,7 @@ void footprint_panel(const Frame& frame) {
 }
 
 void weights_panel(const Frame& frame, int slot) {
-  const Reading reading = frame.reading(slot);
+  const Reading& reading = frame.reading(slot);
   const Task& task = frame.session.task();
   const int level = shown_result(frame.view, task);
   if (reading.job() == nullptr || reading.exhibit->level != level) return;

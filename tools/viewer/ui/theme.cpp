@@ -118,6 +118,13 @@ void plate(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 colour) {
                  words.data() + words.size());
 }
 
+void align_right(std::initializer_list<std::string_view> labels, float more) {
+  for (const std::string_view label : labels)
+    more += std::ceil(width_of(label)) + 2 * ImGui::GetStyle().FramePadding.x;
+  ImGui::SameLine(
+      std::max(ImGui::GetItemRectMax().x + em(0.5F), ImGui::GetWindowContentRegionMax().x - more));
+}
+
 bool button(const char* label, std::string_view help, bool is_on) {
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered})
     ImGui::PushStyleColor(part, is_on ? IM_COL32(205, 212, 224, 255) : ImGui::GetColorU32(part));

@@ -45,6 +45,8 @@ void tooltip(std::string_view words);
 /// Text on a dark plate. `anchor` is the point of the plate, from 0 to 1, that lies at `at`.
 void plate(std::string_view words, ImVec2 at, ImVec2 anchor, ImU32 colour = plain);
 
+/// Goes on at the right end of the line, with room for these buttons and `more`.
+void align_right(std::initializer_list<std::string_view> labels, float more);
 bool button(const char* label, std::string_view help, bool is_on = false);
 /// A line of a list. `index` tells it from the others.
 bool list_item(int index, std::string_view words, bool is_selected, std::string_view note = "");

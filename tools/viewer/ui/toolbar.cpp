@@ -186,8 +186,7 @@ void toolbar(const Frame& frame) {
   if (const auto cache = segments("cache", caches, static_cast<int>(view.setup.cache)))
     frame.change_setup([&](Setup& setup) { setup.cache = static_cast<MeasureOptions::Cache>(*cache); });
 
-  ImGui::SameLine(
-      std::max(ImGui::GetItemRectMax().x + em(1), ImGui::GetWindowContentRegionMax().x - em(24.4F)));
+  align_right({"Move the source", "Pause", "Charts", "Keys"}, 3 * ImGui::GetStyle().ItemSpacing.x);
   if (button("Move the source",
              "Slides the source under the reduction. A right one glides, and a wrong one shimmers. Key: V",
              view.is_moving))

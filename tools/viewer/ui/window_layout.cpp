@@ -7,8 +7,8 @@ namespace {
 
 std::string headline_of(const Frame& frame) {
   if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
-  const auto a = frame.reading(0).result;
-  const auto b = frame.reading(1).result;
+  const auto& a = frame.reading(0).result;
+  const auto& b = frame.reading(1).result;
   if ((a && a->status != Result::Status::ok) || (b && b->status != Result::Status::ok))
     return "One side has no time; its panel says why.";
   if (!a || !b || !a->device_us || !b->device_us) return "Measuring…";
@@ -58,7 +58,7 @@ std::vector<Session::Message> notices_of(const Frame& frame) {
   std::vector<Session::Message> notices;
   if (!frame.session.message().text.empty()) notices.push_back(frame.session.message());
   for (int slot = 0; slot < std::ssize(frame.view.slots); ++slot) {
-    const Reading reading = frame.reading(slot);
+    const Reading& reading = frame.reading(slot);
     const bool never_ran =
         reading.result && reading.result->status == Result::Status::failed && reading.choice.strategy().file;
     const std::string error = !reading.file_error.empty() ? std::string(reading.file_error)

@@ -1,0 +1,186 @@
+// Users' shaders and kernels, the examples, and what the viewer finds out about any plan.
+#include "measure/anatomy.hpp"
+#include "plan/user_shader.hpp"
+#include "report/report.hpp"
+#include "runtime/choices.hpp"
+#include "support/cli.hpp"
+
+namespace mipfold::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::DoubleNear;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::Pointwise;
+
+Choice from_text(const std::string& name, std::string_view text) { return Choice(user_strategy(name, text)); }
+
+Result verified(const Choice& choice, const Image& image, const Request& request) {
+  Source source(devices(), image);
+  CacheFlush flush(devices());
+  Comparison comparison(source, make_task(image.size(), image.format(), request), flush,
+                        {.extent = MeasureOptions::Extent::device_time});
+  return comparison.add(choice).facts;
+}
+
+std::vector<double> row_from(const std::string& choice, const std::vector<double>& row, int factor) {
+  const Image image = image_of({static_cast<int>(row.size()), 1}, parse_format("r32f"), row);
+  return samples_of(Variant{open_choice(choice)}.reduce(image, {By{factor}}).at(0));
+}
+
+TEST(UserShaders, TheExamplesOfTheMeanAreExact) {
+  for (const char* name : {"example:mean.frag", "example:team.cl"}) {
+    for (const char* format : {"srgba8", "sr8", "la16f"}) {
+      const Result result =
+          verified(open_choice(name), random_image({61, 47}, parse_format(format), 1), {To{{7, 5}}});
+      EXPECT_EQ(result.reason, "");
+      EXPECT_TRUE(result.distance.value().is_exact()) << name << " " << format;
+    }
+  }
+}
+
+TEST(UserShaders, ATeamWorksInAComputeShaderToo) {
+  const Result result = verified(from_text("team.comp", shader_text("example:team.cl")),
+                                 random_image({64, 48}, srgba8, 2), {By{16}});
+  EXPECT_EQ(result.reason, "");
+  EXPECT_TRUE(result.distance.value().is_exact());
+}
+
+TEST(UserShaders, ARepeatedPassIsAChainAndItsKnobReachesIt) {
+  const Image image = random_image({64, 64}, parse_format("rgb8"), 3);
+  const Result centred = verified(open_choice("example:halve.comp"), image, {By{8}});
+  EXPECT_EQ(centred.passes, 3);
+  EXPECT_LT(centred.distance.value().error, 2.5);
+  EXPECT_GT(verified(open_choice("example:halve.comp:shift=0.5"), image, {By{8}}).distance.value().error, 50);
+}
+
+TEST(UserShaders, TheOtherFiltersDoWhatTheyAreNamedFor) {
+  EXPECT_THAT(row_from("example:karis.frag", {0, 100}, 2), ElementsAre(DoubleNear(100 / 23.26, 0.01)));
+  EXPECT_THAT(row_from("example:karis.frag:strength=0", {0, 100}, 2), ElementsAre(50));
+  EXPECT_THAT(row_from("example:sobel.cl", {0, 0, 0, 0, 1, 1, 1, 1}, 2), ElementsAre(0, 1, 1, 0));
+  std::vector<double> edge(32, 1);
+  std::fill_n(edge.begin(), 16, 0);
+  EXPECT_GT(std::ranges::max(row_from("example:lanczos.frag", edge, 2)), 1.01) << "it rings";
+  EXPECT_LE(std::ranges::max(row_from("example:lanczos.frag:lobes=1", edge, 2)), 1.00001);
+  EXPECT_NEAR(samples_of(Variant{open_choice("example:gamma.frag")}
+                             .reduce(image_of({2, 1}, parse_format("sr8"), {0, 254}), {By{2}})
+                             .at(0))
+                  .at(0),
+              127, 0.1);
+
+  const Result other =
+      verified(open_choice("example:lanczos.frag"), random_image({32, 32}, srgba8, 4), {By{4}});
+  EXPECT_EQ(other.status, Result::Status::ok);
+  EXPECT_EQ(accuracy_text(other, srgba8), "other filter");
+}
+
+TEST(UserShaders, ACopyOfABuiltInGivesItsPixelsAndItsEditsCount) {
+  const Image image = random_image({96, 64}, srgba8, 5);
+  for (const Strategy& strategy : strategies()) {
+    if (!strategy.code) continue;
+    const std::string name = fmt::format("copy{}", extension_of(strategy.code->form));
+    EXPECT_EQ(Variant{from_text(name, copy_of(strategy))}.reduce(image, {By{4}}),
+              Variant{Choice(strategy)}.reduce(image, {By{4}}))
+        << strategy.name;
+  }
+  std::string text = copy_of(Choice::parse("compute.fused").strategy());
+  EXPECT_TRUE(verified(from_text("copy.comp", text), random_image({131, 77}, srgba8, 6), {Mips{}})
+                  .distance.value()
+                  .is_exact());
+  text.insert(text.find("sum = team_total(io, sum, TEAM);"), "sum.x *= 0.5f;");
+  EXPECT_GT(verified(from_text("copy.comp", text), image, {By{4}}).distance.value().error, 20);
+}
+
+TEST(UserShaders, ACompileErrorHasTheUsersFileAndLine) {
+  static_cast<void>(devices());
+  glDisable(GL_DEBUG_OUTPUT);
+  for (const std::string name : {"my \"own\".frag", "a.comp", "a.cl"}) {
+    const Result result =
+        verified(from_text(name, "#version 330\r\n// @knob k 1 0 2\r\nvoid main() {\r\n  nonsense = k;\r\n}"),
+                 Image({4, 4}, srgba8), {By{2}});
+    EXPECT_EQ(result.status, Result::Status::failed);
+    EXPECT_THAT(result.reason, AllOf(HasSubstr(name + ":4"), HasSubstr("nonsense")));
+  }
+  glEnable(GL_DEBUG_OUTPUT);
+}
+
+TEST(UserShaders, AWrongDeclarationHasTheFileAndLine) {
+  const auto refusal = [](const char* name, std::string_view text) {
+    return error_of(ErrorCode::bad_file, [&] { from_text(name, text); });
+  };
+  EXPECT_THAT(refusal("a.frag", "\xef\xbb\xbf// @repeat 1"), HasSubstr("a.frag:1: @repeat takes"));
+  EXPECT_THAT(refusal("a.frag", "\n//@reapeat 2"), HasSubstr("a.frag:2: unknown declaration"));
+  EXPECT_THAT(refusal("a.frag", "// @team 4"), HasSubstr("fragments cannot"));
+  EXPECT_THAT(refusal("a.cl", "// @version 2"), HasSubstr("version '2'"));
+  EXPECT_THAT(refusal("a.cl", "// @knob k 1,5 0 2"), HasSubstr("'1,5' is not a number"));
+  EXPECT_THAT(refusal("a.cl", "// @like frag.box"), HasSubstr("runs as a .cl file"));
+  EXPECT_THAT(refusal("a.cl", std::string("\xff\xfe/\0/\0", 6)), HasSubstr("not UTF-8"));
+  EXPECT_THAT(error_of(ErrorCode::bad_request,
+                       [] { static_cast<void>(open_choice("example:lanczos.frag:lobes=2.5")); }),
+              HasSubstr("whole number from 1 to 4"));
+}
+
+TEST_F(Cli, AUsersShaderWorksInBenchAndReduceUnlessItLeavesTexelsUnwritten) {
+  io::write_file(
+      *this / "a:b.frag",
+      "// @knob grey 0.0 0.0 1.0\nvoid main() { write_stored(target_texel(), vec4(grey, grey, grey, 1)); }");
+  io::write_file(*this / "lazy.comp",
+                 "void main() { if (target_texel().x > 0) write_light(target_texel(), vec4(1)); }");
+  expect_done("mipfold reduce pattern:noise:2x2 --by 2 -s a:b.frag:grey=0.2 -o out.png");
+  EXPECT_THAT(samples_in("out.png"), ElementsAre(51, 51, 51, 255));
+  expect_refused("reduce pattern:noise:8x8 --by 2 -s lazy.comp -o lazy.png", 1, "left texels unwritten");
+  expect_refused("bench -s absent.cl", 1, "absent.cl: No such file");
+  EXPECT_EQ(
+      run("mipfold bench pattern:noise:8x8 --by 2 --hot -s lazy.comp -s example:karis.frag --json out.json")
+          .status,
+      1);
+  const auto results = json_in("out.json")["results"];
+  EXPECT_EQ(results[0]["status"], "failed");
+  EXPECT_TRUE(results[1]["max_error"].is_null());
+  EXPECT_GT(results[1]["device_us"]["median"].get<double>(), 0);
+}
+
+std::vector<PassTrace> traces_of(const char* name) {
+  Source source(devices(), Image({64, 64}, srgba8));
+  return trace_passes(source,
+                      prepare(source, make_task({64, 64}, srgba8, {By{4}}), open_choice(name)).job->plan());
+}
+
+TEST(Anatomy, ATraceShowsWhatThreadsReallyRead) {
+  for (const char* name : {"frag.box:order=hilbert", "compute.box:order=hilbert", "cl.box:order=hilbert"}) {
+    const PassTrace trace = traces_of(name).at(0);
+    EXPECT_EQ(trace.threads, 256) << name;
+    EXPECT_EQ(trace.fetches, 4096) << name;
+    EXPECT_EQ(trace.reads.at(0), reading_order(Knobs::Order::hilbert, {4, 4})) << name;
+    EXPECT_EQ(trace.reads.at(9).at(0), (Offset{4, 4})) << name;
+  }
+  EXPECT_EQ(traces_of("frag.chain").at(1).fetches, 1024);
+  EXPECT_EQ(traces_of("compute.fused").at(0).fetches, 4096);
+  EXPECT_EQ(traces_of("example:halve.comp").at(0).fetches, 1024);
+  EXPECT_EQ(traces_of("gl.mipmap").at(0).fetches, 0);
+}
+
+TEST(Anatomy, WeightsComeFromThePlanOrElseAreMeasured) {
+  const Task task = make_task({7, 4}, rgba8, {To{{2, 1}}});
+  const auto weights_of = [&](const Choice& choice) {
+    return source_weights(devices(), choice, task, make_plan(choice, task, devices().gl().limits()), 0,
+                          [] {});
+  };
+  const SourceWeights box = weights_of(Choice::parse("frag.box"));
+  EXPECT_EQ(box.origin, SourceWeights::Origin::plan);
+  EXPECT_THAT(box.weights.x.at(1).weights,
+              Pointwise(DoubleNear(1e-12), std::array{1.0 / 7, 2.0 / 7, 2.0 / 7, 2.0 / 7}));
+
+  // A copy's plan promises nothing, so the same chain is measured.
+  const SourceWeights planned = weights_of(Choice::parse("frag.chain"));
+  const SourceWeights measured =
+      weights_of(from_text("copy.frag", copy_of(Choice::parse("frag.chain").strategy())));
+  EXPECT_EQ(measured.origin, SourceWeights::Origin::measured);
+  EXPECT_EQ(measured.weights.x.at(1).first, planned.weights.x.at(1).first);
+  EXPECT_THAT(measured.weights.x.at(1).weights, Pointwise(DoubleNear(1e-6), planned.weights.x.at(1).weights));
+  EXPECT_THAT(measured.weights.y.at(0).weights, AllOf(::testing::SizeIs(4), Each(DoubleNear(0.25, 1e-6))));
+}
+
+}  // namespace
+}  // namespace mipfold::testing

@@ -1,0 +1,128 @@
+// Measures the viewer in a real window: mipfold_viewer_bench frames|paused|memory [SIDE]
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "core/numbers.hpp"
+#include "platform/posix.hpp"
+#include "runtime/choices.hpp"
+#include "viewer/viewer.hpp"
+
+namespace mipfold::viewer {
+namespace {
+
+std::string pattern(const char* name, int side) { return fmt::format("pattern:{0}:{1}x{1}", name, side); }
+
+void finish_ranking(Viewer& viewer) {
+  while (!viewer.session().is_ready() || viewer.session().unranked() > 0) viewer.turn();
+  for (int frame = 0; frame < 100; ++frame) viewer.turn();
+}
+
+// From the start of a turn until the GPU has finished everything before the swap.
+void time_frames(Viewer& viewer, const char* what, const std::function<void(int)>& change) {
+  std::vector<double> times;
+  Stopwatch watch;
+  viewer.before_swap = [&] {
+    glFinish();
+    times.push_back(watch.lap());
+  };
+  const auto runs = [&](int slot) {
+    return viewer.session().reading(viewer.view(), slot).exhibit->entry->device_us;
+  };
+  int reducing = 0;
+  for (int frame = 0; frame < 500; ++frame) {
+    const std::array before{runs(0), runs(1)};
+    change(frame);
+    glFinish();  // The swap before is no part of this frame.
+    watch.lap();
+    viewer.turn();
+    reducing += before[0] != runs(0) && before[1] != runs(1) ? 1 : 0;
+  }
+  viewer.before_swap = [] {};
+  std::ranges::sort(times);
+  fmt::print("{}: median {}, 99th percentile {}, worst {}; both sides had a new time in {} of 500 frames\n",
+             what, format_time(times[times.size() / 2]), format_time(times[times.size() * 99 / 100]),
+             format_time(times.back()), reducing);
+}
+
+void frames(Viewer& viewer) {
+  finish_ranking(viewer);
+  time_frames(viewer, "still", [](int /*frame*/) {});
+  update(viewer.view(), Zoom{2, {0.5, 0.5}});
+  time_frames(viewer, "panning", [&](int frame) {
+    update(viewer.view(), Pan{{frame % 100 < 50 ? 0.002 : -0.002, 0}});
+  });
+}
+
+void paused(Viewer& viewer) {
+  finish_ranking(viewer);
+  update(viewer.view(), Set<&View::is_paused>{true});
+  for (int frame = 0; frame < 10; ++frame) viewer.turn();
+  const std::clock_t start = std::clock();
+  double seconds = 0;
+  while (seconds < 5) seconds += host_microseconds([&] { viewer.turn(); }) / 1e6;
+  fmt::print("paused: {:.2f}% of a core\n",
+             100.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seconds);
+}
+
+// GL_NVX_gpu_memory_info's count of free KiB, where the driver has it.
+std::string free_device_memory() {
+  GLint kib = 0;
+  glGetIntegerv(0x9049, &kib);
+  return glGetError() == GL_NO_ERROR && kib > 0 ? fmt::format(", {} MiB free on the GPU", kib >> 10) : "";
+}
+
+void memory(Viewer& viewer, int side) {
+  View& view = viewer.view();
+  update(view, AddImages{{pattern("card", side), pattern("lines", side - 1), pattern("gradient", side / 2)}});
+  const auto table = strategies();
+  for (int change = 0; change <= 1000; ++change) {
+    if (change % 5 == 0)
+      update(view, StepImage{1});
+    else
+      update(view, PickStrategy{change % 2, change % 7 == 0 ? open_choice("example:mean.frag")
+                                                            : Choice(table[change % table.size()])});
+    update(view, Set<&View::mode>{static_cast<Mode>(change % names_in(Mode{}).size())});
+    for (int frame = 0; frame < 5; ++frame) viewer.turn();
+    if (change % 100 == 0)
+      fmt::print("{:4} changes: {} MiB resident{}\n", change, platform::resident_bytes() >> 20,
+                 free_device_memory());
+  }
+  if (const std::string& message = viewer.session().message().text; !message.empty())
+    fmt::print("{}\n", message);
+}
+
+void run(std::string_view what, std::optional<int> side) {
+  Window* window = nullptr;
+  Devices devices(
+      [&] {
+        auto opened = std::make_unique<Window>(Context::Checking::none);
+        window = opened.get();
+        return opened;
+      },
+      {});
+  fmt::print("{}, OpenCL over {}\n", devices.gl().renderer(), to_string(devices.transport_kind()));
+  const View view{.images = {pattern("noise", side.value_or(what == "memory" ? 512 : 8192))},
+                  .slots = {Choice::parse("compute.fused"), Choice::parse("cl.fused")}};
+  Viewer viewer(devices, window, Size{1920, 1080}, view, MeasureOptions{}.budget_seconds);
+  if (what == "frames") frames(viewer);
+  if (what == "paused") paused(viewer);
+  if (what == "memory") memory(viewer, side.value_or(512));
+}
+
+}  // namespace
+}  // namespace mipfold::viewer
+
+int main(int argc, char** argv) {
+  try {
+    const std::string_view what = argc > 1 ? argv[1] : "";
+    if (what != "frames" && what != "paused" && what != "memory")
+      throw std::runtime_error("usage: mipfold_viewer_bench frames|paused|memory [SIDE]");
+    mipfold::viewer::run(what, mipfold::parse_number<int>(argc > 2 ? argv[2] : ""));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
