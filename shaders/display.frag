@@ -1,7 +1,7 @@
 #version 450 core
-// Shows a texture, or its difference from another. A screen pixel is the mean, in linear light, of the texels that
-// it covers, so that shrinking for the screen does not add artefacts to those being compared; of differences it is
-// the largest. Enlarging repeats texels.
+// Shows a texture, or its difference from another. Shrinking for the screen takes a tent filter in linear light,
+// which aliases far less than the means being compared, and of differences it takes the largest. Enlarging repeats
+// texels.
 
 layout(binding = 0) uniform sampler2D image;
 layout(binding = 1) uniform sampler2D other;
@@ -14,12 +14,16 @@ layout(location = 3) uniform bool is_light;   // Floats hold light; integers hol
 layout(location = 4) uniform float brightness;
 layout(location = 5) uniform float heat_scale;  // The difference that is shown brightest; 0 shows the image.
 layout(location = 6) uniform vec3 heat_stops[5];
+// The polynomial of engine/src/core/srgb_curves.hpp, and where it starts.
+layout(location = 11) uniform vec4 curve;
+layout(location = 12) uniform float curve_start;
 layout(location = 0) out vec4 colour;
 
-const int most_taps = 96;
+const int most_taps = 128;
 
 vec3 to_light(vec3 v) {
-  return mix(pow((v + 0.055) / 1.055, vec3(2.4)), v / 12.92, lessThan(v, vec3(0.04045)));
+  vec3 q = max(v - curve_start, 0);
+  return (v + q * (curve.x + q * (curve.y + q * (curve.z + q * curve.w)))) / 12.92;
 }
 vec3 to_screen(vec3 v) {
   return mix(1.055 * pow(v, vec3(1 / 2.4)) - 0.055, v * 12.92, lessThan(v, vec3(0.0031308)));
@@ -54,13 +58,14 @@ void main() {
     return;
   }
   ivec2 size = textureSize(image, 0);
-  vec2 reach = mix(vec2(0), placement.zw / 2, greaterThan(placement.zw, vec2(1)));
+  vec2 reach = mix(vec2(0), placement.zw * (heat_scale > 0 ? 0.5 : 1), greaterThan(placement.zw, vec2(1)));
+  // A tent takes the texels whose centres lie under it, and a map those that the pixel touches.
+  vec2 inset = heat_scale > 0 ? vec2(0) : min(reach, 0.5);
   vec2 rolled = vec2(extent.z, 0);
-  vec2 low = max(middle - reach, 0) - rolled;
-  vec2 high = min(middle + reach, vec2(size) - 0.001) - rolled;
-  ivec2 first = ivec2(floor(low));
-  ivec2 last = ivec2(floor(max(low, high)));
+  ivec2 first = ivec2(floor(max(middle - reach + inset, 0) - rolled));
+  ivec2 last = max(first, ivec2(floor(min(middle + reach - inset, vec2(size) - 0.001) - rolled)));
   ivec2 stride = (last - first) / most_taps + 1;
+  vec2 slope = mix(vec2(0), 1 / reach, greaterThan(reach, vec2(0)));
 
   vec4 sum = vec4(0);
   float total = 0;
@@ -69,12 +74,12 @@ void main() {
     for (int x = first.x; x <= last.x; x += stride.x) {
       ivec2 at = ivec2(x < 0 ? x + size.x : x, y);
       vec4 texel = texelFetch(image, at, 0);
-      vec2 overlap = max(min(vec2(x, y) + 1, high) - max(vec2(x, y), low), 1e-6);
+      vec2 tent = max(1 - abs(vec2(x, y) + 0.5 + rolled - middle) * slope, 1e-6);
       if (heat_scale > 0)
         worst = max(worst, difference(texel, texelFetch(other, at, 0)));
       else
-        sum += premultiplied(texel) * overlap.x * overlap.y;
-      total += overlap.x * overlap.y;
+        sum += premultiplied(texel) * (tent.x * tent.y);
+      total += tent.x * tent.y;
     }
   }
   if (heat_scale > 0) {

@@ -6,10 +6,14 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace mipfold::viewer {
 
-Input::Input(Window& window) : window_(window), place_{.x = -1, .y = -1} {
+Input::Input(Window& window)
+    : window_(window),
+      sideways_(glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR), glfwDestroyCursor),
+      place_{.x = -1, .y = -1} {
   using enum Event::Kind;
   static constexpr auto add = [](GLFWwindow* handle, const Event& event) {
     if (auto* input = static_cast<Input*>(glfwGetWindowUserPointer(handle))) input->waiting_.push_back(event);
@@ -38,11 +42,31 @@ Input::Input(Window& window) : window_(window), place_{.x = -1, .y = -1} {
     for (const char* path : std::span(paths, count)) add(handle, {.kind = drop, .path = path});
   });
   glfwSetWindowRefreshCallback(own, [](GLFWwindow* handle) { add(handle, {refresh}); });
+  glfwSetWindowContentScaleCallback(
+      own, [](GLFWwindow* handle, float /*x*/, float /*y*/) { add(handle, {refresh}); });
   glfwSetFramebufferSizeCallback(
       own, [](GLFWwindow* handle, int /*width*/, int /*height*/) { add(handle, {refresh}); });
 }
 
 Input::~Input() { glfwSetWindowUserPointer(window_.handle(), nullptr); }
+
+void Input::start_frame() {
+  if (size_ == Size{} || std::ranges::count(waiting_, Event::Kind::refresh, &Event::kind) != 0) {
+    glfwGetWindowSize(window_.handle(), &size_.width, &size_.height);
+    glfwGetFramebufferSize(window_.handle(), &pixels_.width, &pixels_.height);
+    display_scale_ = window_.display_scale();
+  }
+  ImGuiIO& io = ImGui::GetIO();
+  io.DisplaySize = {static_cast<float>(std::max(size_.width, 1)),
+                    static_cast<float>(std::max(size_.height, 1))};
+  io.DisplayFramebufferScale = {static_cast<float>(pixels_.width) / io.DisplaySize.x,
+                                static_cast<float>(pixels_.height) / io.DisplaySize.y};
+  const double now = glfwGetTime();
+  io.DeltaTime = std::max(static_cast<float>(now - std::exchange(time_, now)), 1e-6F);
+  if (const bool wanted = ImGui::GetMouseCursor() == ImGuiMouseCursor_ResizeEW;
+      std::exchange(is_sideways_, wanted) != wanted)
+    glfwSetCursor(window_.handle(), wanted ? sideways_.get() : nullptr);
+}
 
 void Input::press(const Event& key, Frame& frame) {
   ImGuiIO& io = ImGui::GetIO();

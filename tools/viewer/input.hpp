@@ -7,6 +7,8 @@
 
 #include "window/window.hpp"
 
+struct GLFWcursor;
+
 namespace mipfold::viewer {
 
 /// A character that was typed, or a key that types none.
@@ -32,7 +34,12 @@ class Input {
   Input& operator=(const Input&) = delete;
   ~Input();
 
-  /// Call it between the back end's NewFrame and Dear ImGui's.
+  /// Tells Dear ImGui the window's size and the time. Its own back end would ask the window system each
+  /// frame.
+  void start_frame();
+  [[nodiscard]] Size pixels() const { return pixels_; }
+  [[nodiscard]] float display_scale() const { return display_scale_; }
+  /// Call it between start_frame() and Dear ImGui's NewFrame.
   [[nodiscard]] Frame replay();
   /// A resized or uncovered window counts too.
   [[nodiscard]] bool has_backlog() const { return !waiting_.empty(); }
@@ -53,6 +60,12 @@ class Input {
 
   Window& window_;
   std::deque<Event> waiting_;
+  Size size_;
+  Size pixels_;
+  float display_scale_ = 1;
+  double time_ = 0;
+  std::unique_ptr<GLFWcursor, void (*)(GLFWcursor*)> sideways_;
+  bool is_sideways_ = false;
   Event place_;
   std::array<bool, 3> buttons_{};
 };

@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/heat.hpp"
+#include "core/srgb_curves.hpp"
 #include "plan/program_text.hpp"
 
 namespace mipfold::viewer {
@@ -31,6 +32,8 @@ GLuint Picture::render(gl::Device& device, const Shot& shot) {
                                                       (is_float(shot.format) ? 1 : 255)));
   for (int stop = 0; stop < std::ssize(heat_stops); ++stop)
     glUniform3fv(6 + stop, 1, glm::value_ptr(glm::vec3(glm::make_vec3(heat_stops.at(stop).data()))));
+  glUniform4fv(11, 1, glm::value_ptr(glm::vec4(glm::make_vec4(srgb_decode_curve.data()))));
+  glUniform1f(12, static_cast<float>(srgb_decode_start));
   glBindTextureUnit(0, shot.texture);
   glBindTextureUnit(1, shot.other != 0 ? shot.other : shot.texture);
   device.draw();

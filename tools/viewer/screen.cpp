@@ -13,7 +13,7 @@ Screen::Screen(Window* window, Size size) : window_(window), size_(size) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   if (window_ != nullptr) {
-    ImGui_ImplGlfw_InitForOpenGL(window_->handle(), false);
+    ImGui_ImplGlfw_InitForOpenGL(window_->handle(), false);  // Only for its map of keys and its clipboard.
     input_.emplace(*window_);
   }
   ImGui_ImplOpenGL3_Init("#version 450 core");
@@ -25,24 +25,18 @@ Screen::~Screen() {
   ImGui::DestroyContext();
 }
 
-Size Screen::pixels() const {
-  Size size = size_;
-  if (window_ != nullptr) glfwGetFramebufferSize(window_->handle(), &size.width, &size.height);
-  return size;
-}
-
 // The layout needs 1280×720 at a scale of 1. A larger window gets somewhat more room, or the display's own
 // scale where that fits. It goes in steps, so that the fonts are not rebuilt for every pixel of a resize.
 void Screen::start_frame() {
   ImGuiIO& io = ImGui::GetIO();
-  if (window_ != nullptr)
-    ImGui_ImplGlfw_NewFrame();
+  if (input_)
+    input_->start_frame();
   else
     io.DisplaySize = {static_cast<float>(size_.width), static_cast<float>(size_.height)};
   ImGui_ImplOpenGL3_NewFrame();
   const float density = std::max(1.0F, io.DisplayFramebufferScale.x);
   const float most = std::min(io.DisplaySize.x / 1280, io.DisplaySize.y / 720);
-  const float wanted = std::max(0.86F * most, window_ != nullptr ? window_->display_scale() / density : 1);
+  const float wanted = std::max(0.86F * most, input_ ? input_->display_scale() / density : 1);
   const std::pair theme(std::max(0.6F, std::floor(15 * std::min(wanted, most)) / 15), density);
   if (std::exchange(theme_, theme) == theme) return;
   ImGui_ImplOpenGL3_DestroyFontsTexture();
@@ -73,7 +67,7 @@ ui::Outbox Screen::draw(const View& view, const Session& session) {
 }
 
 Image Screen::photograph(const View& view, const Session& session) {
-  const gl::Texture canvas(pixels(), GL_RGBA8);
+  const gl::Texture canvas(input_ ? input_->pixels() : size_, GL_RGBA8);
   const gl::Framebuffer framebuffer = gl::make_framebuffer(canvas.name());
   // Dear ImGui sizes some things from the frame before.
   for (int frame = 0; frame < 3; ++frame) {

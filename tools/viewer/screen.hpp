@@ -14,7 +14,6 @@ class Screen {
   Screen& operator=(const Screen&) = delete;
   ~Screen();
 
-  [[nodiscard]] Size pixels() const;
   [[nodiscard]] bool has_backlog() const { return input_ && input_->has_backlog(); }
 
   /// A frame that takes the window's next events.

@@ -238,7 +238,7 @@ bool Session::advance(View& view, User user) {
     for (const Exhibit& exhibit : exhibits_) shown.push_back(exhibit.entry);
     // What is on screen gets its figures before the rest is compiled.
     const bool is_measured = std::ranges::all_of(shown, [](const Comparison::Entry* entry) {
-      return !entry->can_sample() || would_freeze(*entry) || entry->frame_us.size() >= 2;
+      return !entry->can_sample() || would_freeze(*entry) || !entry->frame_us.empty();
     });
     Comparison::Entry* ranked = is_measured ? next_to_rank(user) : nullptr;
     sampler_.sample(*comparison_, shown, ranked != nullptr && ranked->can_sample() ? ranked : nullptr, user);
@@ -273,7 +273,7 @@ void Session::reload_shader(View& view, int slot) {
     }
     std::ranges::replace(view.slots, old, fresh);
     file_errors_.erase(name);
-    message_ = {"Reloaded " + name};
+    message_ = {entry.facts.status == Result::Status::failed ? "" : "Reloaded " + name};
   } catch (const Error& error) {
     file_errors_[name] = error.what();
     message_ = {name + " has an error; its last good version is still running", Message::Kind::error};

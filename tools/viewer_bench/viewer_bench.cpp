@@ -28,22 +28,23 @@ void time_frames(Viewer& viewer, const char* what, const std::function<void(int)
     times.push_back(watch.lap());
   };
   const auto runs = [&](int slot) {
-    return viewer.session().reading(viewer.view(), slot).exhibit->entry->device_us;
+    const Comparison::Entry& entry = *viewer.session().reading(viewer.view(), slot).exhibit->entry;
+    return std::tuple(entry.device_us, entry.frame_us, entry.pass_us);
   };
-  int reducing = 0;
+  std::array<int, 2> reducing{};
   for (int frame = 0; frame < 500; ++frame) {
     const std::array before{runs(0), runs(1)};
     change(frame);
     glFinish();  // The swap before is no part of this frame.
     watch.lap();
     viewer.turn();
-    reducing += before[0] != runs(0) && before[1] != runs(1) ? 1 : 0;
+    for (const int slot : {0, 1}) reducing.at(slot) += before.at(slot) != runs(slot) ? 1 : 0;
   }
   viewer.before_swap = [] {};
   std::ranges::sort(times);
-  fmt::print("{}: median {}, 99th percentile {}, worst {}; both sides had a new time in {} of 500 frames\n",
+  fmt::print("{}: median {}, 99th percentile {}, worst {}; a new time came in {} and {} of 500 frames\n",
              what, format_time(times[times.size() / 2]), format_time(times[times.size() * 99 / 100]),
-             format_time(times.back()), reducing);
+             format_time(times.back()), reducing[0], reducing[1]);
 }
 
 void frames(Viewer& viewer) {

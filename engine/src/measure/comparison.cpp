@@ -181,6 +181,11 @@ void Comparison::sample_floor(Api api, Wait wait) {
   });
 }
 
+std::size_t Comparison::floor_samples(Api api) const {
+  const auto count_of = [](const FloorCandidate& candidate) { return candidate.samples.size(); };
+  return count_of(*std::ranges::min_element(floors_.at(api).candidates, {}, count_of));
+}
+
 // Seven samples give a usable median and noise. What is very slow gets three.
 bool Comparison::wants_more(std::size_t round, double spent_us) const {
   const double shares = spent_us / (options_.share_seconds * 1e6);

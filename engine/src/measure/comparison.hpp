@@ -74,6 +74,8 @@ class Comparison {
   /// Of one of the floor's candidates, for an API that some entry uses.
   void sample_floor(Api api, Wait wait);
   void sample_frame(Entry& entry);
+  /// The fewest that any of its candidates has.
+  [[nodiscard]] std::size_t floor_samples(Api api) const;
   void collect(Wait wait);
 
   /// Samples everything in turn, until each has enough samples or has had its share of the time.

@@ -7,6 +7,8 @@
 namespace mipfold {
 namespace {
 
+constexpr double long_run_us = 10'000;
+
 struct Point {
   double texels;
   double microseconds;
@@ -34,14 +36,16 @@ Point time_crop(Source& source, const Task& task, const Choice& choice, int side
   const auto job = prepare(corner, small, choice).job;
   // The first run may compile or page something in.
   double best = std::numeric_limits<double>::infinity();
-  for (int run = 0; run < 3; ++run) best = std::min(best, job->time_passes([] {}));
+  for (int run = 0; run < (best > long_run_us ? 2 : 3); ++run) best = std::min(best, job->time_passes([] {}));
   return {static_cast<double>(area(small.size)), best};
 }
 
 }  // namespace
 
 double estimate_seconds(Source& source, const Task& task, const Choice& choice, double budget_seconds) {
-  int side = 512;
+  constexpr int telling_side = 512;
+  // A user's shader may be very slow indeed.
+  int side = choice.strategy().file ? 128 : telling_side;
   if (area(task.size) <= area({side, side})) return time_crop(source, task, choice, side).microseconds / 1e6;
   try {
     for (Point small = time_crop(source, task, choice, side / 2);; side *= 2) {
@@ -53,7 +57,8 @@ double estimate_seconds(Source& source, const Task& task, const Choice& choice, 
       const double seconds = (large.microseconds + slope * left) / 1e6;
       // A crop that leaves most of a GPU idle predicts too much, so larger ones are tried while they are
       // safe.
-      if (seconds <= budget_seconds || left == 0 || 16 * large.microseconds > budget_seconds * 1e6)
+      if ((seconds <= budget_seconds && side >= telling_side) || left == 0 ||
+          16 * large.microseconds > budget_seconds * 1e6)
         return seconds;
       small = large;
     }

@@ -48,34 +48,57 @@ Viewport close_up(const Frame& frame) {
   return viewport;
 }
 
+// Where each run of equal weights starts, and then the end. Short runs are joined where there are too many.
+std::vector<int> runs_of(const Taps& taps) {
+  const int shortest = (taps.count() - 1) / most_cells + 1;
+  std::vector<int> starts{0};
+  for (int i = 1; i < taps.count(); ++i) {
+    const double last = taps.weights[starts.back()];
+    if (i - starts.back() >= shortest && std::abs(taps.weights[i] - last) > 1e-4 * std::abs(last))
+      starts.push_back(i);
+  }
+  starts.push_back(taps.count());
+  return starts;
+}
+
 void draw_weights(const Viewport& viewport, const Support& support, Size source, ImU32 colour) {
   const auto size_of = [](double weight) { return std::abs(weight); };
   const double most = std::abs(std::ranges::max(support.across.weights, {}, size_of) *
                                std::ranges::max(support.down.weights, {}, size_of));
-  const glm::ivec2 count(support.across.count(), support.down.count());
-  const glm::ivec2 stride = (count - 1) / most_cells + 1;
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const float widest_number = width_of("0.00") + 3;
-  const auto corner_of = [&](glm::ivec2 cell) {
-    const ImVec2 at =
-        viewport.on_screen(glm::dvec2(cell + glm::ivec2(support.across.first, support.down.first)) /
-                           glm::dvec2(source.width, source.height));
+  if (!(most > 0)) return;
+  const auto weight_of = [&](int x, int y) { return support.across.weights[x] * support.down.weights[y]; };
+  const auto corner_of = [&](int x, int y) {
+    const ImVec2 at = viewport.on_screen(glm::dvec2(x + support.across.first, y + support.down.first) /
+                                         glm::dvec2(source.width, source.height));
     return ImVec2(std::round(at.x), std::round(at.y));
   };
-  for (int y = 0; y < count.y && most > 0; y += stride.y) {
-    for (int x = 0; x < count.x; x += stride.x) {
-      const double weight = support.across.weights[x] * support.down.weights[y];
-      const ImVec2 from = corner_of({x, y});
-      const ImVec2 to = corner_of(glm::min(glm::ivec2(x, y) + stride, count));
-      const float gap = to.x - from.x >= 4 ? 1 : 0;
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const std::vector<int> xs = runs_of(support.across);
+  const std::vector<int> ys = runs_of(support.down);
+  for (std::size_t row = 1; row < ys.size(); ++row) {
+    for (std::size_t column = 1; column < xs.size(); ++column) {
+      const double weight = weight_of(xs[column - 1], ys[row - 1]);
       canvas.AddRectFilled(
-          from, {to.x - gap, to.y - gap},
+          corner_of(xs[column - 1], ys[row - 1]), corner_of(xs[column], ys[row]),
           faded(weight < 0 ? IM_COL32(255, 60, 90, 255) : colour, 0.85 * std::sqrt(std::abs(weight) / most)));
-      if (stride.x > 1 || to.x - from.x < widest_number) continue;
-      const std::string words = fmt::format("{:.2g}", 100 * weight);
-      canvas.AddText(
-          {std::round((from.x + to.x - width_of(words)) / 2), std::round((from.y + to.y - em(1)) / 2)},
-          IM_COL32_WHITE, words.c_str());
+    }
+  }
+
+  const auto cell = static_cast<float>(1 / (viewport.unit.x * source.width));
+  const ImVec2 start = corner_of(0, 0);
+  const ImVec2 end = corner_of(xs.back(), ys.back());
+  if (cell < 4) return;
+  for (int x = 1; x < xs.back(); ++x)
+    canvas.AddRectFilled(corner_of(x, 0), {corner_of(x, 0).x + 1, end.y}, faded(backdrop, 0.6));
+  for (int y = 1; y < ys.back(); ++y)
+    canvas.AddRectFilled({start.x, corner_of(0, y).y}, {end.x, corner_of(0, y).y + 1}, faded(backdrop, 0.6));
+  if (cell < width_of("0.00") + 3) return;
+  for (int y = 0; y < ys.back(); ++y) {
+    for (int x = 0; x < xs.back(); ++x) {
+      const std::string words = fmt::format("{:.3g}", std::round(1000 * weight_of(x, y)) / 10);
+      canvas.AddText({std::round(corner_of(x, y).x + (cell - width_of(words)) / 2),
+                      std::round(corner_of(x, y).y + (cell - em(1)) / 2)},
+                     IM_COL32_WHITE, words.c_str());
     }
   }
 }
@@ -86,8 +109,8 @@ std::string weights_text(const Support& support) {
   const auto [least, most] = std::minmax({left * top, left * bottom, right * top, right * bottom});
   const std::string texels = format_size({support.across.count(), support.down.count()});
   return most - least <= 1e-3 * most
-             ? fmt::format("{} texels, each {:.2g}%", texels, 100 * most)
-             : fmt::format("{} texels, {:.2g}% to {:.2g}%", texels, 100 * least, 100 * most);
+             ? fmt::format("{} texels, each {:.3g}%", texels, 100 * most)
+             : fmt::format("{} texels, {:.3g}% to {:.3g}%", texels, 100 * least, 100 * most);
 }
 
 // Beside the close-up. `judge` colours each channel.

@@ -9,8 +9,14 @@ std::string headline_of(const Frame& frame) {
   if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
   const auto& a = frame.reading(0).result;
   const auto& b = frame.reading(1).result;
-  if ((a && a->status != Result::Status::ok) || (b && b->status != Result::Status::ok))
-    return "One side has no time; its panel says why.";
+  for (const int slot : {0, 1}) {
+    const auto& result = frame.reading(slot).result;
+    if (!result || result->status == Result::Status::ok) continue;
+    return fmt::format("{} {}.", slot_names.at(slot),
+                       frame.session.waits_for_click(*result)     ? "is slow here, so it waits for a click"
+                       : result->status == Result::Status::failed ? "failed; its panel says why"
+                                                                  : "cannot do this; its panel says why");
+  }
   if (!a || !b || !a->device_us || !b->device_us) return "Measuring…";
   std::string sentence = which_is_faster(*a, *b);
   // The folders of a user's file would push the verdict off the line.
