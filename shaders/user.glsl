@@ -17,9 +17,17 @@ vec4 numbers_of(vec4 texel) {
               HAS_ALPHA == 0 ? 1.0f : CHANNELS == 2 ? texel.y : texel.w);
 }
 
+#if FRAGMENT
+bool has_written = false;
+#endif
+
 // Filters with negative lobes leave the format's range.
 void put_numbers(IO, ivec2 at, vec4 value) {
   if (at.x < 0 || at.y < 0 || !is_inside(at, sizes.zw)) return;
+#if FRAGMENT
+  if (at != own_texel()) return;
+  has_written = true;
+#endif
   write_texel(io, 0, at, sizes.z, to_stored(OUT_FLOAT == 1 ? value : clamp(value, 0.0f, 1.0f)));
 }
 
@@ -83,5 +91,9 @@ vec4 whole_team_total(IO, vec4 light) {
 void user_main(IO);
 void run(IO) {
   if (TEAM > 0 || is_inside(own_texel(), sizes.zw)) user_main(io);
+#if FRAGMENT
+  // Or the texel would get whatever the colour happens to hold, and the verifier could not tell.
+  if (!has_written) discard;
+#endif
 }
 #define main(nothing) user_main(IO)

@@ -21,7 +21,8 @@ void miss_the_last_rows(Plan& plan) { --last_launch(plan).groups.height; }
 void drop_a_column(Plan& plan) { last_launch(plan).defines["FIXED_LINE"] = 1; }
 void break_the_shader(Plan& plan) { last_launch(plan).body = "shaders/touch.frag"; }
 
-Result measured(const Strategy& strategy, MeasureOptions options = {.samples = 3}, Size size = {64, 64}) {
+Result measured(const Strategy& strategy, const MeasureOptions& options = {.samples = 3},
+                Size size = {64, 64}) {
   Source source(devices(), random_image(size, srgba8, 1));
   CacheFlush flush(devices());
   Comparison comparison(source, make_task(size, srgba8, {By{4}}), flush, options);
@@ -30,7 +31,7 @@ Result measured(const Strategy& strategy, MeasureOptions options = {.samples = 3
   return comparison.results().at(0);
 }
 
-void expect_rejected(decltype(Strategy::plan) plan, const char* reason) {
+void expect_rejected(const decltype(Strategy::plan)& plan, const char* reason) {
   const Strategy wrong{"wrong", "wrong on purpose", Api::gl, Strategy::Accuracy::exact, plan};
   const Result result = measured(wrong);
   EXPECT_EQ(result.status, Result::Status::failed);

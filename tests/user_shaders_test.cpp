@@ -114,6 +114,7 @@ TEST(UserShaders, AWrongDeclarationHasTheFileAndLine) {
   EXPECT_THAT(refusal("a.frag", "// @team 4"), HasSubstr("fragments cannot"));
   EXPECT_THAT(refusal("a.cl", "// @version 2"), HasSubstr("version '2'"));
   EXPECT_THAT(refusal("a.cl", "// @knob k 1,5 0 2"), HasSubstr("'1,5' is not a number"));
+  EXPECT_THAT(refusal("a.cl", "// @knob x 1 0 2"), HasSubstr("a longer name"));
   EXPECT_THAT(refusal("a.cl", "// @like frag.box"), HasSubstr("runs as a .cl file"));
   EXPECT_THAT(refusal("a.cl", std::string("\xff\xfe/\0/\0", 6)), HasSubstr("not UTF-8"));
   EXPECT_THAT(error_of(ErrorCode::bad_request,
@@ -130,6 +131,8 @@ TEST_F(Cli, AUsersShaderWorksInBenchAndReduceUnlessItLeavesTexelsUnwritten) {
   expect_done("mipfold reduce pattern:noise:2x2 --by 2 -s a:b.frag:grey=0.2 -o out.png");
   EXPECT_THAT(samples_in("out.png"), ElementsAre(51, 51, 51, 255));
   expect_refused("reduce pattern:noise:8x8 --by 2 -s lazy.comp -o lazy.png", 1, "left texels unwritten");
+  run("cp lazy.comp lazy.frag");
+  expect_refused("reduce pattern:noise:8x8 --by 2 -s lazy.frag -o lazy.png", 1, "left texels unwritten");
   expect_refused("bench -s absent.cl", 1, "absent.cl: No such file");
   EXPECT_EQ(
       run("mipfold bench pattern:noise:8x8 --by 2 --hot -s lazy.comp -s example:karis.frag --json out.json")

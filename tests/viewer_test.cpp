@@ -102,6 +102,7 @@ TEST_F(ViewerFiles, AMistakeInAViewHasItsLineAndKey) {
   const std::string start = "\xef\xbb\xbfversion = 1\r\n[[scene]]\r\n";
   EXPECT_THAT(refusal(start + "zom = 2"), HasSubstr("v.toml:3: unknown key 'zom'; the nearest is 'zoom'"));
   EXPECT_THAT(refusal(start + "mode = 'swipe'"), HasSubstr("v.toml:3: mode: it cannot be 'swipe'"));
+  EXPECT_THAT(refusal(start + "zoom = 0"), HasSubstr("zoom: it is out of range"));
   EXPECT_THAT(refusal(start + "gain = nan"), HasSubstr("gain: it must be a number"));
   EXPECT_THAT(refusal(start + "strategies = ['auto']"), HasSubstr("2 to 6 strategies"));
   EXPECT_THAT(refusal(start + "zoom = "), HasSubstr("v.toml:3: it stops being TOML"));
@@ -281,7 +282,7 @@ TEST_F(ViewerSession, TheExperimentsShowProgressAndCanBeCancelled) {
     stages.push_back(session.progress().value().what);
     return stages.back().ends_with("cache");
   });
-  EXPECT_EQ(stages.front(), "Experiment 1 of 11: the strategies");
+  EXPECT_EQ(stages.back(), "Experiment 2 of 10: cache");
   EXPECT_EQ(session.message().text, "The experiments were cancelled");
   EXPECT_FALSE(session.study() || session.progress());
 }

@@ -155,7 +155,7 @@ TEST_F(ViewerWindow, AShaderReloadsWhenItIsSavedAndABrokenOneLeavesTheLastRunnin
     io::write_file(*this / "mine.frag",
                    "void main() { write_stored(target_texel(), vec4(" + red + ", 0, 0, 1)); }");
   };
-  const auto error_is_shown = [&] { return red_at(862, 688) > 60; };
+  const auto error_is_shown = [&] { return red_at(1275, 715) > 60; };
   save_shader("0.4");
   answer("ctrl+o", "mine.frag");
   ASSERT_TRUE(title_shows("mine.frag against frag.box"));
@@ -184,7 +184,7 @@ TEST_F(ViewerWindow, AViewIsSavedAndOpenedAndABadFileChangesNothing) {
   ASSERT_TRUE(title_shows("frag.chain against frag.box, 128x128 to 4x4, side-by-side"));
   run("echo text >bad.png");
   answer("ctrl+o", "bad.png");
-  ASSERT_TRUE(red_becomes(862, 688, 60, 100)) << "the message must appear";
+  ASSERT_TRUE(red_becomes(1275, 715, 60, 100)) << "the message must appear";
   EXPECT_GT(red_at(860, 250), 200);
   answer("ctrl+o", "kept.toml");
   ASSERT_TRUE(title_shows("frag.box against frag.chain, 128x128 to 4x4, grid, pattern:gradient:128x128"));

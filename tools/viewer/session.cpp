@@ -127,7 +127,7 @@ void Session::follow_setup(View& view, Reload reload) {
   const bool was_ready = is_ready();
   try {
     open(name, setup, reload);
-    if (was_ready && message_.kind == Message::Kind::error && reload == Reload::yes) message_ = {};
+    if (was_ready && message_.kind == Message::Kind::error) message_ = {};
   } catch (const Error& error) {
     const bool is_shown = subject_ && name == subject_->name();
     if (!subject_ && view.images.size() == 1) throw;
@@ -336,7 +336,9 @@ void Session::run_why(lab::Pace pace, const std::function<bool()>& is_cancelled)
   if (!is_ready()) return;
   const Showing showing(progress_, "", 0);
   const auto progress = [&](std::string_view stage, int done, int stages) {
-    progress_ = {fmt::format("Experiment {} of {}: {}", done + 1, stages, stage), (done + 0.5) / stages};
+    progress_ = {
+        done == 0 ? "Timing the strategies" : fmt::format("Experiment {} of {}: {}", done, stages - 1, stage),
+        (done + 0.5) / stages};
     tick_();
     if (is_cancelled()) throw Cancelled{};
   };

@@ -16,6 +16,11 @@ struct Reading {
   std::optional<Result> result{};
   std::string_view file_error{};  ///< Why the file's newest text is not the one that runs.
 
+  /// Whether it has run often enough to be set against another, or will not run again unasked.
+  [[nodiscard]] bool is_timed() const {
+    return result && result->device_us &&
+           (exhibit->entry->device_us.size() >= 3 || would_freeze(*exhibit->entry));
+  }
   [[nodiscard]] const Job* job() const { return exhibit != nullptr ? exhibit->entry->job.get() : nullptr; }
 };
 

@@ -36,8 +36,8 @@ void visit_plain_keys(SomeView& view, const Visit& visit) {
   visit("channel", view.channel);
   visit("backdrop", view.backdrop);
   visit("exposure", view.exposure);
-  visit("centre", view.centre);
   visit("zoom", view.zoom);
+  visit("centre", view.centre);
   visit("probe", view.probe);
   visit("paused", view.is_paused);
   visit("moving", view.is_moving);
@@ -94,7 +94,7 @@ class Keys {
 
   template <class Value, class Use>
   void read(const char* key, const Use& use) {
-    known_.push_back(key);
+    known_.emplace_back(key);
     const toml::node* node = table_.get(key);
     try {
       if (node != nullptr) use(value_of<Value>(*node));
@@ -103,7 +103,7 @@ class Keys {
            error.what());
     }
   }
-  void expect(const char* key) { known_.push_back(key); }
+  void expect(const char* key) { known_.emplace_back(key); }
 
   void refuse_the_rest() const {
     for (const auto& entry : table_) {
@@ -148,16 +148,24 @@ View read_scene(const fs::path& path, const toml::table& scene) {
     }
   });
   keys.read<std::string>("target", [&](const std::string& text) { view.setup.target = parse_target(text); });
-  keys.read<double>("coverage", [&](double threshold) { view.setup.rules.coverage = threshold; });
+  keys.read<double>("coverage", [&](double threshold) {
+    if (threshold < 0 || threshold > 1) fail(ErrorCode::bad_file, "it must be from 0 to 1");
+    view.setup.rules.coverage = threshold;
+  });
   keys.read<std::string>("format", [&](const std::string& name) { view.setup.format = parse_format(name); });
   keys.read<std::string>("transport", [&](const std::string& name) {
     if (name != "auto") view.setup.transport = value_named<TransportKind>("it", name);
   });
   visit_plain_keys(view, [&]<class Value>(const char* key, Value& field) {
-    keys.read<Value>(key, [&](const Value& value) { field = value; });
+    keys.read<Value>(key, [&](const Value& value) {
+      field = value;
+      update(view, Elapse{0});
+      // A centre too near the edge only means the edge.
+      if (field != value && std::string_view(key) != "centre")
+        fail(ErrorCode::bad_file, "it is out of range");
+    });
   });
   keys.refuse_the_rest();
-  update(view, Elapse{0});
   return view;
 }
 

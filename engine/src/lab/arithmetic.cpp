@@ -185,8 +185,10 @@ void test_precision(const Rig& rig, Experiment& experiment) {
   trials.add("f32 scratch", remedy, rig.choice("chain:scratch=f32"));
   const auto all = trials.measure_into(experiment);
   experiment.charts.push_back(bars_with_errors("The format between passes", all));
-  if (all[0].result.passes == 1)
-    return experiment.findings.push_back("A chain of one pass rounds only once.");
+  if (all[0].result.passes == 1) {
+    experiment.findings.emplace_back("A chain of one pass rounds only once.");
+    return;
+  }
   if (!all[0].result.device_us || !all[2].result.device_us) return experiment.conclude();
   // Errors far inside what is exact, and infinite ones, would make any ratio.
   const auto size_of = [](const Trial& trial) {

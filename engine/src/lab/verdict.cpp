@@ -208,7 +208,8 @@ std::vector<std::string> answer_of(const Study& study) {
   const auto& results = study.question.results;
   const auto& chain_us = results.at(0).device_us;
   const auto& box_us = results.at(1).device_us;
-  const bool box_wins = chain_us && box_us && box_us->median < chain_us->median;
+  const bool box_wins =
+      chain_us && box_us && box_us->median < chain_us->median && !is_tie(*box_us, *chain_us);
   const auto device = study.devices.find(api_of(study.form));
   return {winner_sentence(results.at(0), results.at(1),
                           device != study.devices.end() ? device->second.name : "this device"),

@@ -132,7 +132,7 @@ std::string program_text(const Plan& plan, const Pass& pass) {
 
 std::string in_users_terms(const UserFile& file, const std::string& log) {
   // Such as "0:10012", "0(10012)" or "shaders/user.glsl:10012".
-  static const std::regex place(R"([^\s:(]*[:(](1\d{4})\)?(?!\d))");
+  static const std::regex place(R"([^\s:(=]*[:(](1\d{4})\)?(?!\d))");
   std::string text;
   std::string rest = log;
   for (std::smatch found; std::regex_search(rest, found, place); rest = found.suffix())

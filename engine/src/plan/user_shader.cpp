@@ -130,6 +130,10 @@ class Reader {
   void declare_knob(std::span<const std::string> words) {
     if (words.size() != 4 || !is_identifier(words[0]))
       refuse("write @knob NAME DEFAULT LEAST MOST, as in @knob radius 2.0 0.5 4.0");
+    // A knob is a macro, so it would replace a swizzle too.
+    for (const char* letters : {"xyzw", "rgba"})
+      if (words[0].size() <= 4 && words[0].find_first_not_of(letters) == std::string::npos)
+        refuse("'{}' names the parts of a vector; give the knob a longer name", words[0]);
     const auto number = [&](std::size_t index) {
       const auto value = parse_number<float>(words[index]);
       if (!value || !std::isfinite(*value)) refuse("'{}' is not a number such as 2 or 0.5", words[index]);

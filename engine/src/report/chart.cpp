@@ -53,7 +53,7 @@ class Scale {
            power += step) {
         for (const double lead : {1, 3}) {
           const double tick = lead * std::pow(10, power);
-          if (tick >= low_ && tick <= high_ && (lead == 1 || room >= 2)) all.push_back(tick);
+          if (tick >= low_ && tick <= high_ && (lead == 1 || room >= 1.2)) all.push_back(tick);
         }
       }
       return all;
@@ -153,12 +153,12 @@ class Layout {
       add(box, point.series, {left, y - half}, {x_of(point.y), y + half});
       if (y_scale_.is_log()) add(dot, point.series, {x_of(point.y), y});
       if (point.noise > 0)
-        add_noise({x_of(point.y * (1 - point.noise)), y}, {x_of(point.y * (1 + point.noise)), y});
+        add_noise(point.series, {x_of(point.y * (1 - point.noise)), y},
+                  {x_of(point.y * (1 + point.noise)), y});
       write(caption(point), {right + 0.8 * em_, y}, point.is_marked ? Drawing::plain : Drawing::muted);
       drawing_.points.push_back({x_of(point.y), y});
     }
-    double y = bottom + 2.1 * em_;
-    write(axis_text(chart_.y, y_scale_), {drawing_.width, y}, Drawing::muted, 1);
+    double y = bottom + em_;
     // Labels step downwards from the right, so that none lies across another's line.
     auto levels = chart_.levels;
     std::ranges::sort(levels, std::greater(), &Chart::Level::y);
@@ -169,14 +169,16 @@ class Layout {
       write(fmt::format("{} {}", level.label, value_text(level.y, chart_.y.unit)),
             {x_of(level.y) + 0.3 * em_, y}, Drawing::muted);
     }
-    drawing_.height = y + 0.9 * em_;
+    write(axis_text(chart_.y, y_scale_), {drawing_.width, y + 1.2 * em_}, Drawing::muted, 1);
+    drawing_.height = y + 2.1 * em_;
   }
 
-  void add_noise(Place from, Place to) {
+  void add_noise(int series, Place from, Place to) {
     const Place cap = chart_.kind == Chart::Kind::bars ? Place{0, 0.25 * em_} : Place{0.25 * em_, 0};
-    add(line, Drawing::plain, from, to);
+    const int ink = chart_.kind == Chart::Kind::bars ? Drawing::plain : series;
+    add(line, ink, from, to);
     for (const Place end : {from, to})
-      add(line, Drawing::plain, {end.x - cap.x, end.y - cap.y}, {end.x + cap.x, end.y + cap.y});
+      add(line, ink, {end.x - cap.x, end.y - cap.y}, {end.x + cap.x, end.y + cap.y});
   }
 
   // Lines have a place for each x that occurs, evenly spaced, which suits sweeps that double.
@@ -226,7 +228,8 @@ class Layout {
       ends[point.series] = at;
       add(dot, point.series, at);
       if (point.noise > 0)
-        add_noise({at.x, y_of(point.y * (1 - point.noise))}, {at.x, y_of(point.y * (1 + point.noise))});
+        add_noise(point.series, {at.x, y_of(point.y * (1 - point.noise))},
+                  {at.x, y_of(point.y * (1 + point.noise))});
       if (point.is_marked) add(ring, Drawing::plain, at);
     }
     if (is_scatter) add_labels(bottom);

@@ -18,7 +18,7 @@ std::string row_text(const Result& result, Format format, std::size_t width) {
     return fmt::format("{:{}}  {}: {}", result.label(), width, to_string(result.status), result.reason);
   const double ratio = result.floor_ratio().value_or(0);
   return fmt::format(
-      "{:{}} {} {:>7} {}  {:>12} {:5}  {}", result.label(), width,
+      "{:{}} {} {:>7} {}  {:>17} {:5}  {}", result.label(), width,
       timing_cells(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
       fmt::format("{:.{}f}×", ratio, ratio < 100 ? 2 : 0), timing_cells(result.frame_us, ""),
       result.distance ? format_error(result.distance->error, format) : accuracy_text(result, format),
@@ -90,7 +90,7 @@ std::string table_text(const Run& run, const DeviceList& devices, Detail detail)
   for (const Result& result : ranked) width = std::max(width, result.label().size());
 
   std::string text = run.title() + ", ranked by device time\n";
-  text += fmt::format("{:{}} {:>9}  {:>5} {:>7} {:>9}  {:>5}  {:>12} {:5}  {}\n", "strategy", width, "device",
+  text += fmt::format("{:{}} {:>9}  {:>5} {:>7} {:>9}  {:>5}  {:>17} {:5}  {}\n", "strategy", width, "device",
                       "noise", "× floor", "frame", "noise", "worst error", "", "transport");
   for (const Result& result : ranked) {
     const std::string row = row_text(result, run.task.format, width);

@@ -16,8 +16,9 @@ std::string format_time(double microseconds) {
 }
 
 std::string format_error(double error, Format format) {
-  if (is_float(format)) return fmt::format("{:.1e}", error);
-  return fmt::format("{:.{}f} codes", error, error > 0 && error < 0.1 ? 3 : 2);
+  if (is_float(format)) return fmt::format("{:.1e} relative", error);
+  return fmt::format("{:.{}f} {}codes", error, error > 0 && error < 0.1 ? 3 : 2,
+                     format.encoding == Encoding::unorm8 ? "" : "8-bit ");
 }
 
 std::string accuracy_text(const Result& result, Format format) {

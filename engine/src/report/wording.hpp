@@ -10,7 +10,7 @@ namespace mipfold {
 
 /// Such as "12.3 µs" or "4.56 ms".
 [[nodiscard]] std::string format_time(double microseconds);
-/// Such as "0.51 codes", or "3.1e-07" for floats.
+/// Such as "0.51 codes", or "3.1e-07 relative" for floats.
 [[nodiscard]] std::string format_error(double error, Format format);
 /// Such as "0.51 codes, exact", or "other filter".
 [[nodiscard]] std::string accuracy_text(const Result& result, Format format);

@@ -40,6 +40,7 @@ void image_picker(const Frame& frame, float width) {
     if (list_item(--index, pattern.name, false, pattern.summary))
       frame.send(AddImages{{fmt::format("pattern:{}:2048x2048", pattern.name)}});
   if (list_item(--index, "Open…", false)) ask_for_path(frame, OpenFiles{});
+  close_on_escape(frame);
   ImGui::EndCombo();
 }
 

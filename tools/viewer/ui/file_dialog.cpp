@@ -1,5 +1,3 @@
-#include <GLFW/glfw3.h>
-
 #include <algorithm>
 
 #include "io/read_image.hpp"
@@ -80,9 +78,7 @@ bool dialog_body(const Frame& frame, FileDialog& dialog) {
                                                   : "Open";
   if (ImGui::Button(label) || has_entered) chosen = dialog.typed.data();
   ImGui::SameLine();
-  if (ImGui::Button("Cancel") ||
-      std::ranges::count(frame.strokes, Stroke{Stroke::Kind::key, GLFW_KEY_ESCAPE}) != 0)
-    return true;
+  if (ImGui::Button("Cancel") || close_on_escape(frame)) return true;
   if (!dialog.replacing.empty()) {
     ImGui::SameLine();
     text(elided(short_name(dialog.replacing), em(20)) + " exists already.", bad);

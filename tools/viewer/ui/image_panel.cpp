@@ -57,7 +57,9 @@ Viewport Viewport::at_cursor(ImVec2 size, Size image, glm::dvec2 centre, double 
   size = {std::max(1.0F, std::floor(size.x)), std::max(1.0F, std::floor(size.y))};
   const glm::dvec2 texels(image.width, image.height);
   const glm::dvec2 room(size.x, size.y);
-  const glm::dvec2 unit = 1.0 / (texels * std::min(room.x / texels.x, room.y / texels.y) * zoom);
+  // A very thin image is stretched until it can be seen.
+  const glm::dvec2 unit =
+      1.0 / glm::max(texels * std::min(room.x / texels.x, room.y / texels.y) * zoom, double{em(1)});
   const ImVec2 cursor = ImGui::GetCursorScreenPos();
   return {{std::floor(cursor.x), std::floor(cursor.y)}, size, centre - unit * room / 2.0, unit};
 }
@@ -111,8 +113,9 @@ void draw_shot(const Frame& frame, const char* id, const Viewport& viewport, Sho
 void draw_source(const Frame& frame, const Viewport& viewport) {
   Subject& subject = frame.session.subject();
   const Task& task = frame.session.task();
-  const auto [texture, shift] = subject.layer_for(viewport.unit.x * task.size.width /
-                                                  std::max(1.0F, ImGui::GetIO().DisplayFramebufferScale.x));
+  const auto [texture, shift] =
+      subject.layer_for(std::max(viewport.unit.x * task.size.width, viewport.unit.y * task.size.height) /
+                        std::max(1.0F, ImGui::GetIO().DisplayFramebufferScale.x));
   draw_shot(frame, "source", viewport,
             {texture.name(), task.format, {texture.size().width, texture.size().height}, shift});
   print_values(viewport, {task.size.width, task.size.height}, task.size, task.format, 0,

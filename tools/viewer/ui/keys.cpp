@@ -111,8 +111,11 @@ std::span<const Shortcut> shortcuts() {
        [](const Frame& frame, int /*which*/) { frame.ask(Quit{}); }},
       {"?", "This list", typed("?"),
        [](const Frame& frame, int /*which*/) { frame.state.shows_keys = !frame.state.shows_keys; }},
-      {"Esc", "Close it", pressed(key, {GLFW_KEY_ESCAPE}),
-       [](const Frame& frame, int /*which*/) { frame.state.shows_keys = false; }}};
+      {"Esc", "Close this, a menu or a message", pressed(key, {GLFW_KEY_ESCAPE}),
+       [](const Frame& frame, int /*which*/) {
+         frame.state.shows_keys = false;
+         frame.ask(Dismiss{});
+       }}};
   return all;
 }
 
@@ -133,6 +136,12 @@ void read_keys(const Frame& frame) {
       if (const auto found = std::ranges::find(shortcut.strokes, stroke); found != shortcut.strokes.end())
         shortcut.act(frame, static_cast<int>(found - shortcut.strokes.begin()));
   }
+}
+
+bool close_on_escape(const Frame& frame) {
+  if (std::ranges::count(frame.strokes, Stroke{Stroke::Kind::key, GLFW_KEY_ESCAPE}) == 0) return false;
+  ImGui::CloseCurrentPopup();
+  return true;
 }
 
 void keys_window(const Frame& frame) {

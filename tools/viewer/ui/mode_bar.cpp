@@ -30,7 +30,10 @@ void heat_legend(const Frame& frame) {
                                                         colour(stop + 1), colour(stop + 1), colour(stop));
   ImGui::SameLine();
   const double scale = heat_scale(format, frame.view.gain);
-  text(is_float(format) ? fmt::format("{:.2g}%", 100 * scale) : fmt::format("{:.3g} codes", scale), muted);
+  text(is_float(format)
+           ? fmt::format("{:.2g}%", 100 * scale)
+           : fmt::format("{:.3g} {}codes", scale, format.encoding == Encoding::unorm8 ? "" : "8-bit "),
+       muted);
 }
 
 void difference_controls(const Frame& frame) {

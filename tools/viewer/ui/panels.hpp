@@ -57,6 +57,8 @@ struct Frame {
 void draw_window(const Frame& frame);
 
 void read_keys(const Frame& frame);
+/// For the menu that is being drawn. Returns whether it closed.
+bool close_on_escape(const Frame& frame);
 void keys_window(const Frame& frame);
 void ask_for_path(const Frame& frame, const std::variant<OpenFiles, SaveFile>& action);
 void file_dialog(const Frame& frame);

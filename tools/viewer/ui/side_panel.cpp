@@ -1,18 +1,23 @@
 // The measurements: the ranking, time against error, the history, and the experiments.
 #include <algorithm>
 
+#include "runtime/choices.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer::ui {
 namespace {
 
 void strategies_chart(const Frame& frame, const Run& run, Chart chart, float height) {
+  if (chart.points.empty()) return;
   std::vector<Choice> choices;
   for (Chart::Point& point : chart.points) {
     const Choice& choice =
         choices.emplace_back(std::ranges::find(run.results, point.label, &Result::label)->asked);
     const auto slot = std::ranges::find(frame.view.slots, choice) - frame.view.slots.begin();
-    const std::string name = elided(short_name(point.label), em(9));
+    const std::string name =
+        elided(short_name(point.label.starts_with(example_prefix) ? point.label.substr(example_prefix.size())
+                                                                  : point.label),
+               em(7.5F));
     point.label =
         slot < std::ssize(frame.view.slots) ? fmt::format("{}: {}", slot_names.at(slot), name) : name;
   }
@@ -122,9 +127,11 @@ void study_text(const lab::Study& study) {
   for (const std::string& sentences : answer_of(study)) wrapped(sentences);
   for (const lab::Experiment& experiment : study.experiments) {
     const bool is_open = ImGui::CollapsingHeader(
-        fmt::format("{0}: {1} {2}###{0}", experiment.name, verdict_text(experiment), ratio_text(experiment))
+        fmt::format("{}: {} {}###{}", experiment.claim, verdict_text(experiment),
+                    experiment.verdict == lab::Verdict::matters ? ratio_text(experiment) : "",
+                    experiment.name)
             .c_str());
-    tooltip(experiment.claim);
+
     if (!is_open) continue;
     wrapped(fmt::format("{}. {}", experiment.claim, experiment.method), muted);
     for (const std::string& finding : experiment.findings) wrapped(finding);
@@ -145,7 +152,14 @@ void why_panel(const Frame& frame) {
     frame.ask(RunWhy{lab::Pace::quick});
   ImGui::SameLine();
   if (button("Run in full", "As `mipfold why`.")) frame.ask(RunWhy{lab::Pace::thorough});
-  if (const auto& study = frame.session.study()) return study_text(*study);
+  if (const auto& study = frame.session.study()) {
+    const Task& then = study->question.task;
+    const Task& now = frame.session.task();
+    if (study->question.image != frame.session.subject().name() || then.levels != now.levels ||
+        then.format != now.format || to_string(then.filter) != to_string(now.filter))
+      wrapped("These are from another image, target or rule than the one on screen.", bad);
+    return study_text(*study);
+  }
   wrapped(
       "Why does a chain of 2×2 passes beat one large box, or lose to it? Ten experiments each change one "
       "thing, on this image and this device.");

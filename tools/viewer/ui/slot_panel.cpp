@@ -77,10 +77,13 @@ void knob_widget(const Frame& frame, int slot, std::size_t knob) {
     std::vector<Segment> all;
     all.reserve(own.values.size());
     for (const std::string_view value : own.values) all.push_back({std::string(value), own.summary});
-    const auto clicked = segments(
-        own.name.c_str(), all, static_cast<int>(std::ranges::find(own.values, current) - own.values.begin()));
+    std::ranges::stable_sort(
+        all, {}, [](const Segment& segment) { return parse_number<int>(segment.label).value_or(0); });
+    const auto clicked =
+        segments(own.name.c_str(), all,
+                 static_cast<int>(std::ranges::find(all, current, &Segment::label) - all.begin()));
     if (!clicked) return;
-    choice.set(own.name, own.values[*clicked]);
+    choice.set(own.name, all[*clicked].label);
   }
   frame.send(PickStrategy{slot, choice});
 }
@@ -104,6 +107,7 @@ void slot_header(const Frame& frame, int slot, float width) {
   if (ImGui::BeginCombo("##strategy", elided(short_name(name), picker - side - em(0.6F)).c_str(),
                         ImGuiComboFlags_HeightLargest)) {
     strategy_list(frame, slot);
+    close_on_escape(frame);
     ImGui::EndCombo();
   } else {
     tooltip(fmt::format("{}\n{}", name, reading.choice.strategy().summary));
@@ -113,6 +117,7 @@ void slot_header(const Frame& frame, int slot, float width) {
     ImGui::OpenPopup("knobs");
   if (ImGui::BeginPopup("knobs")) {
     slot_menu(frame, slot);
+    close_on_escape(frame);
     ImGui::EndPopup();
   }
   ImGui::PopID();
@@ -157,14 +162,14 @@ void slot_figures(const Frame& frame, int slot, Length length) {
   }
 
   const auto& other = frame.reading(1 - slot).result;
-  const bool wins = other && other->device_us && result.device_us &&
+  const bool wins = frame.reading(0).is_timed() && frame.reading(1).is_timed() &&
                     !is_tie(*other->device_us, *result.device_us) &&
                     result.device_us->median < other->device_us->median;
   ImGui::BeginGroup();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   text(wins ? "the faster" : "", good);
-  text(fmt::format("±{:.0f}%, {}{}", result.device_us.value_or(Timing{}).noise * 100, cache,
-                   by_host ? ", host" : ""),
+  const Timing time = result.device_us.value_or(Timing{});
+  text(fmt::format("{}{} cache", time.samples >= 3 ? fmt::format("±{:.0f}%, ", time.noise * 100) : "", cache),
        muted);
   ImGui::PopStyleVar();
   ImGui::EndGroup();
@@ -180,7 +185,9 @@ void slot_figures(const Frame& frame, int slot, Length length) {
       "one that uses the result, with any hand-over to OpenCL or copies to the CPU.");
   accuracy_line(frame, result);
   text(fmt::format("{} {}{}", result.passes, result.passes == 1 ? "pass" : "passes",
-                   result.transport ? fmt::format(", over {}", to_string(*result.transport)) : ""),
+                   result.transport ? fmt::format(", over {}", to_string(*result.transport))
+                   : by_host        ? ", by the host's clock"
+                                    : ""),
        muted);
   if (!frame.session.waits_for_click(result)) return;
   ImGui::SameLine();

@@ -46,8 +46,7 @@ void apply_theme(float scale, float density) {
   paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header}, IM_COL32(48, 53, 64, 255));
   paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive},
         IM_COL32(68, 75, 90, 255));
-  paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ButtonActive},
-        IM_COL32(108, 118, 140, 255));
+  paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_ButtonActive}, IM_COL32(82, 94, 120, 255));
   ImGui::GetStyle() = style;
 }
 

@@ -6,11 +6,13 @@
 namespace mipfold::viewer::ui {
 namespace {
 
-void menu(const char* label, std::string_view help, bool is_on, const std::function<void()>& draw) {
+void menu(const Frame& frame, const char* label, std::string_view help, bool is_on,
+          const std::function<void()>& draw) {
   if (button(label, help, is_on)) ImGui::OpenPopup(label);
   ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
   if (ImGui::BeginPopup(label)) {
     draw();
+    close_on_escape(frame);
     ImGui::EndPopup();
   }
   ImGui::SameLine();
@@ -171,14 +173,14 @@ void opencl_menu(const Frame& frame) {
 
 void toolbar(const Frame& frame) {
   const View& view = frame.view;
-  menu("File", "", false, [&] { file_menu(frame); });
-  menu("Classic faults", "Four ways to get a reduction wrong, each beside the right answer.", false,
+  menu(frame, "File", "", false, [&] { file_menu(frame); });
+  menu(frame, "Classic faults", "Four ways to get a reduction wrong, each beside the right answer.", false,
        [&] { faults_menu(frame); });
   ImGui::SameLine(0, em(1.5F));
   target_controls(frame);
-  menu("Rules", "Colour, alpha, the operation and the texture format.",
+  menu(frame, "Rules", "Colour, alpha, the operation and the texture format.",
        view.setup.rules != Rules{} || view.setup.format, [&] { rules_menu(frame); });
-  menu("OpenCL", "The device, and how textures reach it.",
+  menu(frame, "OpenCL", "The device, and how textures reach it.",
        view.setup.transport || !view.setup.cl_device.empty(), [&] { opencl_menu(frame); });
   const std::array<Segment, 2> caches{
       {{"Cold", "Flush the cache before each run, as when a texture was made long before. Key: H"},

@@ -17,7 +17,8 @@ std::string headline_of(const Frame& frame) {
                        : result->status == Result::Status::failed ? "failed; its panel says why"
                                                                   : "cannot do this; its panel says why");
   }
-  if (!a || !b || !a->device_us || !b->device_us) return "Measuring…";
+  if (!frame.reading(0).is_timed() || !frame.reading(1).is_timed())
+    return frame.view.is_paused ? "Paused." : "Measuring…";
   std::string sentence = which_is_faster(*a, *b);
   // The folders of a user's file would push the verdict off the line.
   for (const std::string& name : {a->label(), b->label()})
@@ -76,12 +77,13 @@ std::vector<Session::Message> notices_of(const Frame& frame) {
   return notices;
 }
 
-// It lies over the foot of the panels, so that the pictures stay where they are.
-void notice_box(const Frame& frame, float bottom, float width) {
+// It lies over the status line, and a long one over the foot of the panels, so that the pictures stay where
+// they are.
+void notice_box(const Frame& frame) {
   const auto notices = notices_of(frame);
   if (notices.empty()) return;
-  const ImVec2 padding = ImGui::GetStyle().WindowPadding;
-  ImGui::SetNextWindowPos({padding.x, bottom}, ImGuiCond_Always, {0, 1});
+  const auto [width, bottom] = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({0, bottom}, ImGuiCond_Always, {0, 1});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, em(12)});
   const bool is_bad =
       std::ranges::count(notices, Session::Message::Kind::error, &Session::Message::kind) != 0;
@@ -114,7 +116,7 @@ void panels(const Frame& frame) {
    : view.mode == Mode::order  ? order_panel
                                : compare_panel)(frame);
   ImGui::EndChild();
-  notice_box(frame, ImGui::GetItemRectMax().y, width);
+
   if (side == 0) return;
   ImGui::SameLine(0, em(0.8F));
   ImGui::BeginChild("side", {0, height}, false, bare);
@@ -139,6 +141,7 @@ void draw_window(const Frame& frame) {
     ImGui::Spacing();
     panels(frame);
     status_line(frame);
+    notice_box(frame);
     file_dialog(frame);
   } else if (const auto& progress = frame.session.progress()) {
     ImGui::SetCursorPos({size.x / 2 - em(18), size.y / 2});
