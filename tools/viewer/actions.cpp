@@ -87,8 +87,7 @@ struct Perform {
 
   void save_copy(const SaveFile& save) const {
     const Choice old = view.slots.at(save.slot);
-    io::write_file(save.path,
-                   old.strategy().file ? shader_text(old.strategy().name) : copy_of(old.strategy()));
+    io::write_file(save.path, old.strategy().file ? old.strategy().file->text : copy_of(old.strategy()));
     update(view, PickStrategy{save.slot, open_choice(save.path + old.settings())});
   }
 

@@ -6,6 +6,7 @@
 #include "cl/device.hpp"
 #include "core/parallel.hpp"
 #include "io/read_image.hpp"
+#include "plan/user_shader.hpp"
 #include "runtime/choices.hpp"
 
 namespace mipfold::viewer {
@@ -255,7 +256,12 @@ void Session::reload_shader(View& view, int slot) {
   const Choice old = view.slots[slot];
   const std::string& name = old.strategy().name;
   try {
-    Choice fresh = open_choice(name);
+    const std::string text = shader_text(name);
+    if (text == old.strategy().file->text) {
+      if (file_errors_.erase(name) != 0) message_ = {};
+      return;
+    }
+    Choice fresh(user_strategy(name, text));
     for (std::size_t knob = 0; knob < old.strategy().knobs.size(); ++knob) {
       try {
         if (old.value(knob) != Choice(old.strategy()).value(knob))

@@ -12,11 +12,11 @@ class Watcher {
  public:
   /// Takes the file as it is now for the one that has been read.
   void note(const std::string& name) { files_[name] = {stamp_of(name), stamp_of(name)}; }
-  /// True once for each change, when the file has stayed the same for two looks, and so is whole. A name that
-  /// was never noted is noted now.
+  /// True once for each change, when the file has stayed the same for two looks, and so is whole. One that
+  /// was never noted counts as changed, since it may have been saved after it was read.
   [[nodiscard]] bool has_changed(const std::string& name) {
     const Stamp now = stamp_of(name);
-    File& file = files_.try_emplace(name, File{now, now}).first->second;
+    File& file = files_[name];
     return std::exchange(file.seen, now) == now && std::exchange(file.read, now) != now;
   }
 

@@ -83,6 +83,7 @@ struct UserFile {
   };
 
   std::string name;
+  std::string text;        ///< As it was read.
   std::string preamble{};  ///< The #extension lines, which must come before everything else.
   std::map<std::string, Part, std::less<>> parts{};  ///< By the body that each takes the place of.
   std::vector<std::string> sliders{};

@@ -34,8 +34,8 @@ bool is_identifier(std::string_view word) {
 // Takes a file a line at a time.
 class Reader {
  public:
-  Reader(const std::string& name, Form form)
-      : form_(form), file_{name}, part_(&file_.parts[std::string(user_body)]) {}
+  Reader(const std::string& name, std::string_view text, Form form)
+      : form_(form), file_{name, std::string(text)}, part_(&file_.parts[std::string(user_body)]) {}
 
   void take(std::string line) {
     ++number_;
@@ -174,9 +174,10 @@ std::optional<Form> form_of_file(std::string_view name) {
 
 std::shared_ptr<const Strategy> user_strategy(const std::string& name, std::string_view text) {
   if (text.find('\0') != std::string_view::npos) refuse("{}: it is not UTF-8 text; save it as UTF-8", name);
+  Reader reader(name, text, form_of_file(name).value());
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) refuse("{}: the file is empty", name);
-  Reader reader(name, form_of_file(name).value());
+
   std::istringstream lines{std::string(text)};
   for (std::string line; std::getline(lines, line);) {
     try {
