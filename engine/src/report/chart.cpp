@@ -47,7 +47,7 @@ class Scale {
   [[nodiscard]] std::vector<double> ticks(double most) const {
     std::vector<double> all;
     if (is_log_) {
-      const double room = std::max(most, 2.0) / std::log10(high_ / low_);  // In ticks a decade.
+      const double room = std::max(most, 1.0) / std::log10(high_ / low_);  // In ticks a decade.
       const int step = static_cast<int>(std::ceil(1 / room));
       for (int power = static_cast<int>(std::floor(std::log10(low_))); std::pow(10, power) <= high_;
            power += step) {

@@ -18,6 +18,7 @@ void strategies_chart(const Frame& frame, const Run& run, Chart chart, float hei
         elided(short_name(point.label.starts_with(example_prefix) ? point.label.substr(example_prefix.size())
                                                                   : point.label),
                em(7.5F));
+    point.note = point.note.substr(0, point.note.find(' '));  // The panel is narrow.
     point.label =
         slot < std::ssize(frame.view.slots) ? fmt::format("{}: {}", slot_names.at(slot), name) : name;
   }

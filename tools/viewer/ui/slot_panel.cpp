@@ -115,6 +115,7 @@ void slot_header(const Frame& frame, int slot, float width) {
   ImGui::SameLine(0, 3);
   if (button("Knobs", "Its settings, a copy of its code to edit, and saving its result."))
     ImGui::OpenPopup("knobs");
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
   if (ImGui::BeginPopup("knobs")) {
     slot_menu(frame, slot);
     close_on_escape(frame);
