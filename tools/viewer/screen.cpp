@@ -54,10 +54,6 @@ ui::Outbox Screen::finish_frame(const View& view, const Session& session, std::s
   ui::draw_window({view, session, readings, strokes, state_, outbox});
   ImGui::Render();
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  // Far cheaper than the blended rectangle that Dear ImGui would draw.
-  const ImVec4 background = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
-  glClearColor(background.x, background.y, background.z, 1);
-  glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   return outbox;
 }
