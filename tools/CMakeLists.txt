@@ -13,7 +13,8 @@ target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
 
 add_library(mipfold_viewer STATIC
   viewer/actions.cpp viewer/exhibit.cpp viewer/input.cpp viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp
-  viewer/screen.cpp viewer/session.cpp viewer/subject.cpp viewer/view_file.cpp viewer/viewer.cpp
+  viewer/screen.cpp viewer/session.cpp viewer/session_inputs.cpp viewer/subject.cpp
+  viewer/view_file.cpp viewer/viewer.cpp
   viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/file_dialog.cpp viewer/ui/image_panel.cpp
   viewer/ui/keys.cpp viewer/ui/mode_bar.cpp viewer/ui/order_panel.cpp viewer/ui/passes_panel.cpp viewer/ui/side_panel.cpp
   viewer/ui/slot_panel.cpp viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp

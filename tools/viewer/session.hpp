@@ -87,6 +87,20 @@ class Session {
  private:
   enum class Reload { no, yes };
 
+  // Shows its words for as long as it lives.
+  class Showing {
+   public:
+    Showing(std::optional<Progress>& progress, std::string what, double share) : progress_(progress) {
+      progress = {std::move(what), share};
+    }
+    Showing(const Showing&) = delete;
+    Showing& operator=(const Showing&) = delete;
+    ~Showing() { progress_.reset(); }
+
+   private:
+    std::optional<Progress>& progress_;
+  };
+
   void follow_setup(View& view, Reload reload);
   void open(const std::string& name, const Setup& setup, Reload reload);
   void change_opencl(const Setup& setup);
