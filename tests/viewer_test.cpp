@@ -199,6 +199,18 @@ TEST_F(ViewerSession, OpensOnTheFirstGoodImageAndReloadsItWhenItChanges) {
   EXPECT_EQ(session.message().text, "");
 }
 
+TEST_F(ViewerSession, WarnsOfValuesThatAreNotFinite) {
+  // A Radiance texel too bright for half floats.
+  io::write_file(path("sun.hdr"),
+                 "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\xa0\x80\x80\x80\x80");
+  view.images = {path("sun.hdr")};
+  advance();
+  EXPECT_EQ(session.message().text, "");
+  view.setup.format = parse_format("rgba16f");
+  advance();
+  EXPECT_THAT(session.message().text, HasSubstr("sun.hdr holds NaN or infinity"));
+}
+
 TEST_F(ViewerSession, ABrokenShaderLeavesTheLastGoodOneRunningWithItsKnobs) {
   glDisable(GL_DEBUG_OUTPUT);
   write_grey_shader("0.2");

@@ -55,6 +55,9 @@ void Session::open(const std::string& name, const Setup& setup, Reload reload) {
     opened = std::make_unique<Subject>(devices_, name, std::move(image));
   }
   Subject& subject = opened ? *opened : *subject_;
+  bool spreads_non_finite = false;
+  if (setup.rules.non_finite == NonFinite::keep && (opened || setup_.rules.non_finite != NonFinite::keep))
+    devices_.offload([&] { spreads_non_finite = has_non_finite(subject.image().view()); });
   const Showing showing(progress_, "Working out the right answer", 0.7);
   try {
     const Task task =
@@ -71,6 +74,10 @@ void Session::open(const std::string& name, const Setup& setup, Reload reload) {
   setup_ = setup;
   prepared_.clear();
   reference_.reset();
+  if (spreads_non_finite)
+    message_ = {name +
+                " holds NaN or infinity, which reaches the texels that cover it; the rule non-finite zero "
+                "removes it"};
   sampler_ = {};
   ++generation_;
 }
