@@ -14,6 +14,10 @@ bool is_ranked(const Choice& choice) {
   return !choice.strategy().file && !choice.strategy().is_auto() && choice.settings().empty();
 }
 
+bool lacks_ranking_samples(const Comparison::Entry& entry) {
+  return entry.can_sample() && entry.device_us.size() < ranked_samples && !would_freeze(entry);
+}
+
 Image unrounded(const reference::Level& level) {
   Image image(level.size, {Channels::rgba, Encoding::float32, Transfer::linear});
   parallel_for(level.size.height, [&](int y) {
@@ -113,8 +117,7 @@ Comparison::Entry* Session::next_to_rank(User user) {
     Comparison::Entry* entry = comparison_->find(choice);
     if (entry == nullptr) return user == User::idle ? &prepare(choice, patience_seconds) : nullptr;
     if (!entry->job || find_exhibit(choice) != nullptr) continue;
-    if (entry->can_sample() && entry->device_us.size() < ranked_samples && !would_freeze(*entry))
-      return entry;
+    if (lacks_ranking_samples(*entry)) return entry;
     comparison_->retire(*entry);
   }
   return nullptr;
@@ -172,7 +175,6 @@ void Session::run_anyway(const Choice& choice) {
   entry->job->follow_source();
   comparison_->sample_device(*entry, Wait::yes);
   comparison_->sample_frame(*entry);
-
   exhibits_.remove_if([&](const Exhibit& exhibit) { return exhibit.entry == entry; });
   exhibits_.push_back({entry});
   prepared_.clear();  // So that follow_slots drops the exhibit if no slot shows it.
@@ -228,8 +230,7 @@ int Session::unranked() const {
   return static_cast<int>(std::ranges::count_if(strategies(), [&](const Strategy& strategy) {
     if (strategy.is_auto()) return false;
     const Comparison::Entry* entry = comparison_->find(Choice(strategy));
-    return entry == nullptr ||
-           (entry->can_sample() && entry->device_us.size() < ranked_samples && !would_freeze(*entry));
+    return entry == nullptr || lacks_ranking_samples(*entry);
   }));
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/heat.hpp"
+#include "io/read_image.hpp"
 #include "report/report.hpp"
 
 namespace mipfold {
@@ -134,7 +135,7 @@ Chart trade_off_chart(const Run& run) {
 std::vector<Chart> sweep_charts(std::span<const Run> runs) {
   // The sizes of a pattern are one image, though each has its own name.
   const auto family_of = [](const Run& run) {
-    return run.image.starts_with("pattern:") ? run.image.substr(0, run.image.rfind(':')) : run.image;
+    return io::is_pattern(run.image) ? run.image.substr(0, run.image.rfind(':')) : run.image;
   };
   std::map<std::string, std::vector<const Run*>> by_size;
   std::map<std::string, std::vector<const Run*>> by_factor;
