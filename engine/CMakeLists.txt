@@ -1,6 +1,6 @@
 # Plans and the GL back end. It needs no OpenCL, window or image library.
 add_library(mipfold_gl STATIC
-  src/core/format.cpp src/core/geometry.cpp src/core/image.cpp src/core/parallel.cpp src/core/patterns.cpp
+  src/core/format.cpp src/core/geometry.cpp src/core/image.cpp src/core/names.cpp src/core/parallel.cpp src/core/patterns.cpp
   src/core/task.cpp src/core/test_card.cpp src/core/texels.cpp
   src/plan/choice.cpp src/plan/coverage_passes.cpp src/plan/fused.cpp src/plan/fused_launches.cpp
   src/plan/orders.cpp src/plan/plain.cpp src/plan/plan.cpp src/plan/program_text.cpp src/plan/strategies.cpp src/plan/user_shader.cpp
@@ -17,14 +17,14 @@ add_library(mipfold_engine STATIC
   src/cpu/executor.cpp src/cpu/filter.cpp src/cpu/loop.cpp src/cpu/reduce.cpp src/cpu/simd.cpp src/cpu/strip.cpp
   src/interop/external_memory.cpp src/interop/gl_sharing.cpp src/interop/host_copy.cpp
   src/interop/open_transport.cpp src/interop/vulkan_memory.cpp
-  src/platform/egl_context.cpp src/platform/gl_binding.cpp src/platform/posix.cpp
+  src/platform/egl_context.cpp src/platform/gl_binding.cpp src/platform/posix.cpp src/platform/posix_process.cpp
   src/runtime/choices.cpp src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
   src/runtime/job.cpp src/runtime/tuning.cpp
   src/measure/anatomy.cpp src/measure/comparison.cpp src/measure/estimate.cpp src/measure/probes.cpp
   src/measure/statistics.cpp src/measure/tune.cpp
   src/measure/verify.cpp
   src/report/chart.cpp src/report/diff.cpp src/report/json.cpp src/report/page.cpp src/report/run_charts.cpp
-  src/report/text.cpp src/report/wording.cpp
+  src/report/stored.cpp src/report/text.cpp src/report/wording.cpp
   src/lab/arithmetic.cpp src/lab/diagnosis.cpp src/lab/diagnosis_report.cpp src/lab/phases.cpp src/lab/reading.cpp
   src/lab/round_trip.cpp src/lab/study_report.cpp src/lab/verdict.cpp src/lab/why.cpp
   src/io/files.cpp src/io/read_image.cpp src/io/write_png.cpp)

@@ -2,7 +2,7 @@
 #include "runtime/choices.hpp"
 #include "support/cli.hpp"
 #include "viewer/actions.hpp"
-#include "viewer/view_file.hpp"
+#include "viewer/script_file.hpp"
 
 namespace mipfold::testing {
 namespace {

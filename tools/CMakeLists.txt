@@ -12,22 +12,27 @@ target_compile_definitions(mipfold_window PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
 
 add_library(mipfold_viewer STATIC
-  viewer/actions.cpp viewer/exhibit.cpp viewer/input.cpp viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp
-  viewer/screen.cpp viewer/session.cpp viewer/session_inputs.cpp viewer/subject.cpp
-  viewer/view_file.cpp viewer/viewer.cpp
+  video/ffmpeg.cpp video/film.cpp video/frames.cpp
+  viewer/actions.cpp viewer/camera.cpp viewer/caption.cpp viewer/command_line.cpp viewer/exhibit.cpp viewer/input.cpp
+  viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp viewer/screen.cpp viewer/script.cpp viewer/script_file.cpp
+  viewer/session.cpp viewer/session_inputs.cpp viewer/slide.cpp viewer/subject.cpp viewer/take.cpp
+  viewer/view_keys.cpp viewer/viewer.cpp
   viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/file_dialog.cpp viewer/ui/image_panel.cpp
   viewer/ui/keys.cpp viewer/ui/mode_bar.cpp viewer/ui/order_panel.cpp viewer/ui/passes_panel.cpp viewer/ui/side_panel.cpp
-  viewer/ui/slot_panel.cpp viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp
-  viewer/ui/window_layout.cpp)
+  viewer/ui/slot_panel.cpp viewer/ui/stage_layout.cpp viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp
+  viewer/ui/window_layout.cpp
+  record/borrowed.cpp record/figures.cpp record/player.cpp record/timings.cpp)
 target_link_libraries(mipfold_viewer
   PUBLIC mipfold_window glm::glm
   PRIVATE PkgConfig::imgui tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
 mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
+file(GLOB demo_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/demos/*)
+mipfold_embed(mipfold_viewer embedded_demo ${PROJECT_SOURCE_DIR}/assets/demos ${demo_files})
 
 add_executable(mipfold
-  cli/bench.cpp cli/diff.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/reduce.cpp cli/sweep.cpp cli/tune.cpp
-  cli/view.cpp cli/why.cpp)
+  cli/bench.cpp cli/diff.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/progress.cpp cli/record.cpp
+  cli/reduce.cpp cli/sweep.cpp cli/tune.cpp cli/view.cpp cli/why.cpp)
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
 mipfold_compile_by_folder(mipfold_viewer mipfold)

@@ -30,6 +30,9 @@ struct Options {
   std::optional<viewer::Mode> mode;
   std::optional<int> level;
   std::optional<Size> size;
+  std::string script;
+  std::optional<int> fps;
+  std::vector<std::string> timings;
   Sweep sweep;
   Detail detail = Detail::totals;
   lab::WhyOptions why;
@@ -43,6 +46,7 @@ Exit view(const Options& options);
 Exit reduce(const Options& options);
 Exit bench(const Options& options);
 Exit why(const Options& options);
+Exit record(const Options& options);
 Exit diff(const Options& options);
 Exit doctor(const Options& options);
 Exit list(const Options& options);

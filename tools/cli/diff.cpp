@@ -8,9 +8,12 @@ namespace mipfold::cli {
 Exit diff(const Options& options) {
   const auto before = StoredResults::load(options.results.at(0));
   const auto after = StoredResults::load(options.results.at(1));
+  const auto named = [](const DeviceInfo& info) { return fmt::format("{} ({})", info.name, info.driver); };
   for (const auto& [api, device] : after.devices) {
-    if (const auto old = before.devices.find(api); old != before.devices.end() && old->second != device)
-      warn(fmt::format("warning: the {} device was {} and is now {}", api, old->second, device));
+    if (const auto old = before.devices.find(api);
+        old != before.devices.end() && named(old->second) != named(device))
+      warn(fmt::format("warning: the {} device was {} and is now {}", to_string(api), named(old->second),
+                       named(device)));
   }
   const auto changes = changes_between(before, after, options.diff);
   print(diff_text(changes, options.diff));

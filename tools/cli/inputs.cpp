@@ -22,16 +22,9 @@ Exit report(const Error& error) {
 }
 
 Image load(const std::string& name, const Options& options) {
-  Image image = io::open_image(name);
-  if (options.format && options.format != image.format())
-    image = convert(image.view(), *options.format, options.rules);
-  if (options.rules.non_finite == NonFinite::keep && has_non_finite(image.view()))
-    warn(
-        fmt::format("warning: {} holds NaN or infinity, which reaches the texels that cover it; "
-                    "--non-finite zero removes it",
-                    name));
-  if (options.rules.coverage && !alpha_channel(image.format()))
-    warn(fmt::format("warning: {} has no alpha, so --coverage changes nothing", name));
+  Image image = io::open_image(name, options.format, options.rules);
+  for (const std::string& warning : io::warnings_on(name, image.view(), options.rules))
+    warn("warning: " + warning);
   return image;
 }
 

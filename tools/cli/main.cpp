@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/numbers.hpp"
 #include "runtime/choices.hpp"
+#include "viewer/script.hpp"
 
 namespace mipfold::cli {
 namespace {
@@ -108,15 +109,19 @@ std::string above_zero(const std::string& text) {
   return std::atof(text.c_str()) > 0 ? "" : "it must be more than 0";
 }
 
-void add_measuring(CLI::App& command, Options& options) {
-  command.add_flag_callback(
-      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
-      "Do not flush the cache between samples");
+void add_budget(CLI::App& command, Options& options) {
   command
       .add_option("--budget", options.measure.budget_seconds,
                   "Skip a strategy whose one run would take longer (default 1)")
       ->check(CLI::Validator(above_zero, ""))
       ->type_name("SECONDS");
+}
+
+void add_measuring(CLI::App& command, Options& options) {
+  command.add_flag_callback(
+      "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
+      "Do not flush the cache between samples");
+  add_budget(command, options);
 }
 
 void add_report(CLI::App& command, const char* flag, std::string& path, const char* help) {
@@ -180,6 +185,37 @@ void add_why(CLI::App& command, Options& options) {
   add_devices(command, options);
 }
 
+void add_record(CLI::App& command, Options& options) {
+  command
+      .add_option("SCRIPT", options.script,
+                  "A .toml file, demo:chain-vs-box, demo:gl-vs-opencl or demo:pitfalls")
+      ->required()
+      ->type_name("");
+  command.add_option("-o,--output", options.output, "A .mp4, .webm or .gif file, or a folder for PNG frames")
+      ->required()
+      ->type_name("OUT");
+  command
+      .add_option_function<std::string>(
+          "--size", [&](const std::string& text) { options.size = viewer::parse_frame_size(text); },
+          "Default 1920x1080, and 960x540 for a GIF")
+      ->type_name("WxH");
+  const auto set_fps = [&options](const std::string& text) {
+    options.fps = whole_number("--fps", text);
+    if (options.fps < 1 || options.fps > viewer::most_fps)
+      fail(ErrorCode::bad_request, "--fps must be from 1 to {}, not {}", viewer::most_fps, text);
+  };
+  command
+      .add_option_function<std::string>("--fps", set_fps, "Frames a second (default 30, and 20 for a GIF)")
+      ->type_name("N");
+  command
+      .add_option("--timings", options.timings,
+                  "Take the times from `bench --json` or `why --json`; any number of times")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  add_budget(command, options);
+  add_devices(command, options);
+}
+
 void add_diff(CLI::App& command, Options& options) {
   command.add_option("OLD NEW", options.results, "Two files from `bench --json` or `why --json`")
       ->expected(2)
@@ -236,6 +272,7 @@ Exit run(int argc, char** argv) {
   add_bench(add_command("bench", bench, "Verify and time strategies"), options);
   add_why(add_command("why", why, "Find out by experiment why a chain or a box is faster on this device"),
           options);
+  add_record(add_command("record", record, "Render a script of comparisons as a video"), options);
   add_diff(add_command("diff", diff, "Compare two result files: faster, slower, or the same within noise"),
            options);
   add_report(add_command("doctor", doctor,
@@ -254,7 +291,8 @@ Exit run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     if (argc > 1 && app.get_subcommands().empty())
       fail(ErrorCode::bad_request,
-           "'{}' is not a command; start with view, reduce, bench, why, diff, doctor, list or tune", argv[1]);
+           "'{}' is not a command; start with view, reduce, bench, why, record, diff, doctor, list or tune",
+           argv[1]);
     fail(ErrorCode::bad_request, "{}; see --help", error.what());
   }
   return chosen(options);

@@ -2,7 +2,7 @@
 #include "core/fail.hpp"
 #include "io/read_image.hpp"
 #include "io/write_png.hpp"
-#include "viewer/view_file.hpp"
+#include "viewer/script_file.hpp"
 #include "viewer/viewer.hpp"
 
 namespace mipfold::cli {
@@ -46,13 +46,6 @@ viewer::View first_view(const Options& options) {
   return view;
 }
 
-// The user did not name this file, so it must not replace one.
-std::string unused_name() {
-  std::string name = "mipfold.png";
-  for (int number = 2; std::filesystem::exists(name); ++number) name = fmt::format("mipfold-{}.png", number);
-  return name;
-}
-
 }  // namespace
 
 Exit view(const Options& options) {
@@ -87,7 +80,8 @@ Exit view(const Options& options) {
   if (!session.message().text.empty()) warn(session.message().text);
   const Run run = session.run();
   print(table_text(run, session.device_list()) + "\n" + devices_text(session.device_list()));
-  const std::string path = options.screenshot.empty() ? unused_name() : options.screenshot;
+  const std::string path =
+      options.screenshot.empty() ? io::unused_name("mipfold.png").string() : options.screenshot;
   io::write_png(path, picture.view());
   fmt::print(stderr, "Saved {}\n", path);
   return std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0 ? Exit::failed

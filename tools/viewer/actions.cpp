@@ -7,7 +7,8 @@
 #include "io/write_png.hpp"
 #include "plan/user_shader.hpp"
 #include "runtime/choices.hpp"
-#include "viewer/view_file.hpp"
+#include "viewer/command_line.hpp"
+#include "viewer/script_file.hpp"
 
 namespace mipfold::viewer {
 namespace {
@@ -48,6 +49,7 @@ struct Perform {
         }))
       fail(ErrorCode::bad_file, "{} is an input, and mipfold never overwrites one", save.path);
     if (save.kind == SaveFile::Kind::view) save_view(save.path, view);
+    if (save.kind == SaveFile::Kind::script) save_take(save);
     if (save.kind == SaveFile::Kind::screenshot) io::write_png(save.path, desk.screenshot().view());
     if (save.kind == SaveFile::Kind::result) save_result(save);
     if (save.kind == SaveFile::Kind::copy_to_edit) save_copy(save);
@@ -71,6 +73,7 @@ struct Perform {
     desk.copy_text(command_for(view));
     session.say({"Copied: " + command_for(view)});
   }
+  void operator()(Record record) const { session.say(desk.record(record.framing)); }
   void operator()(const RunAnyway& run) const { session.run_anyway(run.choice); }
   void operator()(RunWhy run) const { session.run_why(run.pace, desk.is_cancelled); }
   void operator()(CancelWhy /*cancel*/) const {}
@@ -85,6 +88,13 @@ struct Perform {
     io::write_as_png(save.path, exhibit->pixels, session.setup().rules);
   }
 
+  void save_take(const SaveFile& save) const {
+    if (desk.script().scenes.empty())
+      fail(ErrorCode::bad_file, "cannot write {}: nothing has been recorded; F9 starts and stops that",
+           save.path);
+    save_script(save.path, desk.script());
+  }
+
   void save_copy(const SaveFile& save) const {
     const Choice old = view.slots.at(save.slot);
     io::write_file(save.path, old.strategy().file ? old.strategy().file->text : copy_of(old.strategy()));
@@ -94,6 +104,7 @@ struct Perform {
   [[nodiscard]] std::string_view remark(const SaveFile& save) const {
     if (save.kind == SaveFile::Kind::copy_to_edit)
       return ". Open it in your editor: each save reloads it here.";
+    if (save.kind == SaveFile::Kind::script) return ". `mipfold record` renders it at any size.";
     return save.kind == SaveFile::Kind::result && is_float(session.task().format)
                ? ", in 16 bits and cut off at 0 and 1, since PNG has no floats"
                : "";
@@ -112,6 +123,7 @@ void perform(const Action& action, View& view, Session& session, const Desk& des
 
 std::string usual_name(const SaveFile& save, const View& view) {
   if (save.kind == SaveFile::Kind::view) return "view.toml";
+  if (save.kind == SaveFile::Kind::script) return "script.toml";
   if (save.kind != SaveFile::Kind::copy_to_edit)
     return save.kind == SaveFile::Kind::screenshot ? "screenshot.png" : "result.png";
   const Strategy& strategy = view.slots.at(save.slot).strategy();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/script.hpp"
 #include "viewer/session.hpp"
 
 /// What the panels can ask for beyond a change of the view.
@@ -12,7 +13,7 @@ struct OpenFiles {
   int slot = 0;
 };
 struct SaveFile {
-  enum class Kind { view, screenshot, result, copy_to_edit };
+  enum class Kind { view, screenshot, result, copy_to_edit, script };
 
   Kind kind{};
   int slot = 0;
@@ -22,6 +23,11 @@ struct ShowPreset {
   int index = 0;
 };
 struct CopyCommand {};
+/// Starts a recording, or stops the one that runs.
+struct Record {
+  enum class Framing { window, stage };
+  Framing framing{};
+};
 struct RunAnyway {
   Choice choice;
 };
@@ -32,14 +38,18 @@ struct CancelWhy {};
 struct Dismiss {};
 struct Quit {};
 
-using Action =
-    std::variant<OpenFiles, SaveFile, ShowPreset, CopyCommand, RunAnyway, RunWhy, CancelWhy, Dismiss, Quit>;
+using Action = std::variant<OpenFiles, SaveFile, ShowPreset, CopyCommand, Record, RunAnyway, RunWhy,
+                            CancelWhy, Dismiss, Quit>;
 
 /// What only a window can do.
 struct Desk {
   std::function<Image()> screenshot;
   std::function<void(const std::string&)> copy_text;
   std::function<bool()> is_cancelled;
+  /// Returns what to tell the user.
+  std::function<Session::Message(Record::Framing)> record{};
+  /// What the user did in the last recording.
+  std::function<const Script&()> script{};
 };
 
 /// A failure becomes the session's message. CancelWhy and Quit cannot wait their turn, so they are the

@@ -9,10 +9,11 @@ constexpr int thumbnail_side = 256;
 // Recording makes each fetch several times slower, and one work-group may be the whole pass.
 constexpr double slowest_traced_us = 1e5;
 
+bool shows_passes(const View& view) { return view.mode == Mode::passes || view.mode == Mode::order; }
+
 }  // namespace
 
-bool Exhibit::catch_up(const View& view, Source& source, const Task& task,
-                       const std::function<void()>& tick) {
+bool Exhibit::catch_up(const View& view, Source& source, const Task& task) {
   Job& job = *entry->job;
   if (const int wanted = shown_result(view, task); level != wanted) {
     pixels = job.read(result_surface(wanted));
@@ -21,21 +22,24 @@ bool Exhibit::catch_up(const View& view, Source& source, const Task& task,
     why_no_weights.clear();
     return true;
   }
-  if (!entry->can_sample() || entry->device_us.empty()) return false;
-  if (view.mode == Mode::passes || view.mode == Mode::order) {
-    if (steps) return false;
-    std::vector<Step> all;
-    if (entry->device_us.back() < slowest_traced_us) {
-      for (PassTrace& trace : trace_passes(source, job.plan())) all.push_back({std::move(trace)});
-    }
-    all.resize(job.plan().passes.size());
-    read_pictures(all);
-    steps = std::move(all);
-    return true;
+  if (!entry->can_sample() || entry->device_us.empty() || !shows_passes(view) || steps) return false;
+  std::vector<Step> all;
+  if (entry->device_us.back() < slowest_traced_us) {
+    for (PassTrace& trace : trace_passes(source, job.plan())) all.push_back({std::move(trace)});
   }
-  if (weights || !why_no_weights.empty() || view.mode == Mode::grid) return false;
+  all.resize(job.plan().passes.size());
+  read_pictures(all);
+  steps = std::move(all);
+  return true;
+}
+
+bool Exhibit::find_weights(const View& view, Source& source, const Task& task,
+                           const std::function<void()>& tick) {
+  if (!entry->can_sample() || entry->device_us.empty() || weights || !why_no_weights.empty() ||
+      shows_passes(view) || view.mode == Mode::grid)
+    return false;
   try {
-    weights = source_weights(source.devices(), entry->facts.used, task, job.plan(), level, tick);
+    weights = source_weights(source.devices(), entry->facts.used, task, entry->job->plan(), level, tick);
   } catch (const Error& error) {
     why_no_weights = error.what();
   }

@@ -19,11 +19,14 @@ struct Exhibit {
   std::optional<SourceWeights> weights{};
   std::string why_no_weights{};
   std::optional<std::vector<Step>> steps{};
+  bool is_stale = false;  ///< The source has moved, and it is too slow to follow.
 
   [[nodiscard]] const Choice& choice() const { return entry->facts.asked; }
 
-  /// Works out one more thing that the view needs. Returns false if there is none. The entry must have a job.
-  bool catch_up(const View& view, Source& source, const Task& task, const std::function<void()>& tick);
+  /// Each works out one more thing that the view needs, and returns false if there is none. The entry must
+  /// have a job.
+  bool catch_up(const View& view, Source& source, const Task& task);
+  bool find_weights(const View& view, Source& source, const Task& task, const std::function<void()>& tick);
   /// Runs again, once the source's pixels have changed.
   void follow_source(const View& view);
 

@@ -73,7 +73,8 @@ void Input::press(const Event& key, Frame& frame) {
   io.KeysDown[key.code] = key.action != GLFW_RELEASE;
   io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
   io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-  if (key.action == GLFW_RELEASE) return;
+  // A function key switches something, which holding it must not do again and again.
+  if (key.action == GLFW_RELEASE || (key.action == GLFW_REPEAT && key.code >= GLFW_KEY_F1)) return;
   frame.strokes.push_back(
       {(key.modifiers & GLFW_MOD_CONTROL) != 0 ? Stroke::Kind::control_key : Stroke::Kind::key, key.code});
 }

@@ -13,7 +13,7 @@ enum class Mode { side_by_side, wipe, flip, grid, difference, passes, order };
 enum class Against { reference, b };
 enum class Channel { all, red, green, blue, alpha };
 enum class Backdrop { checkerboard, opaque };
-enum class Panel { ranking, errors, history, why, hidden };
+enum class Panel { ranking, errors, frames, why, hidden };
 
 constexpr std::array<std::string_view, 7> names_in(Mode /*kind*/) {
   return {"side-by-side", "wipe", "flip", "grid", "difference", "passes", "order"};
@@ -24,7 +24,7 @@ constexpr std::array<std::string_view, 5> names_in(Channel /*kind*/) {
 }
 constexpr std::array<std::string_view, 2> names_in(Backdrop /*kind*/) { return {"checkerboard", "opaque"}; }
 constexpr std::array<std::string_view, 5> names_in(Panel /*kind*/) {
-  return {"ranking", "errors", "history", "why", "hidden"};
+  return {"ranking", "errors", "frames", "why", "hidden"};
 }
 
 /// Slots are indexed 0 for A, 1 for B, and so on. There are always at least two.

@@ -9,8 +9,8 @@
 
 namespace mipfold::viewer {
 
-Screen::Screen(Window* window, Size size) : window_(window), size_(size) {
-  ImGui::CreateContext();
+Screen::Screen(Window* window, Size size) : context_(ImGui::CreateContext()), window_(window), size_(size) {
+  ImGui::SetCurrentContext(context_);
   ImGui::GetIO().IniFilename = nullptr;
   if (window_ != nullptr) {
     ImGui_ImplGlfw_InitForOpenGL(window_->handle(), false);  // Only for its map of keys and its clipboard.
@@ -19,15 +19,22 @@ Screen::Screen(Window* window, Size size) : window_(window), size_(size) {
   ImGui_ImplOpenGL3_Init("#version 450 core");
 }
 
+Screen::Screen(Size size, std::string letters) : Screen(nullptr, size) {
+  stage_letters_ = std::move(letters);
+}
+
 Screen::~Screen() {
+  ImGui::SetCurrentContext(context_);
   ImGui_ImplOpenGL3_Shutdown();
   if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
-  ImGui::DestroyContext();
+  ImGui::DestroyContext(context_);
 }
 
 // The layout needs 1280×720 at a scale of 1. A larger window gets somewhat more room, or the display's own
 // scale where that fits. It goes in steps, so that the fonts are not rebuilt for every pixel of a resize.
+// A stage is laid out for 960×540, and scaled exactly, so that every size shows the same.
 void Screen::start_frame() {
+  ImGui::SetCurrentContext(context_);
   ImGuiIO& io = ImGui::GetIO();
   if (input_)
     input_->start_frame();
@@ -37,21 +44,31 @@ void Screen::start_frame() {
   const float density = std::max(1.0F, io.DisplayFramebufferScale.x);
   const float most = std::min(io.DisplaySize.x / 1280, io.DisplaySize.y / 720);
   const float wanted = std::max(0.86F * most, input_ ? input_->display_scale() / density : 1);
-  const std::pair theme(std::max(0.6F, std::floor(15 * std::min(wanted, most)) / 15), density);
+  const std::pair theme(stage_letters_ ? std::max(4.0F, std::floor(20 * most)) / 15
+                                       : std::max(0.6F, std::floor(15 * std::min(wanted, most)) / 15),
+                        density);
   if (std::exchange(theme_, theme) == theme) return;
   ImGui_ImplOpenGL3_DestroyFontsTexture();
-  ui::apply_theme(theme.first, density);
+  ui::apply_theme(theme.first, density, stage_letters_);
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 ui::Outbox Screen::finish_frame(const View& view, const Session& session, std::span<const Stroke> strokes,
-                                GLuint framebuffer) {
+                                const Slide* slide, GLuint framebuffer) {
   ImGui::NewFrame();
   ui::Outbox outbox;
   std::vector<Reading> readings;
   for (int slot = 0; session.is_ready() && slot < std::ssize(view.slots); ++slot)
     readings.push_back(session.reading(view, slot));
-  ui::draw_window({view, session, readings, strokes, state_, outbox});
+  for (std::size_t slot = 0; slide != nullptr && slot < std::min(readings.size(), slide->results.size());
+       ++slot) {
+    Reading& reading = readings[slot];
+    reading.result = slide->results[slot];
+    reading.is_timed = reading.result->device_us.has_value();
+    if (reading.result->status != Result::Status::ok) reading.exhibit = nullptr;
+  }
+  (slide != nullptr ? ui::draw_stage
+                    : ui::draw_window)({view, session, readings, strokes, state_, outbox, slide});
   ImGui::Render();
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
@@ -60,26 +77,27 @@ ui::Outbox Screen::finish_frame(const View& view, const Session& session, std::s
 
 ui::Outbox Screen::draw(const View& view, const Session& session) {
   start_frame();
+  ImGui::GetIO().MouseDrawCursor = state_.is_recording;
   const Input::Frame events = input_.value().replay();
-  ui::Outbox outbox = finish_frame(view, session, events.strokes, 0);
+  ui::Outbox outbox = finish_frame(view, session, events.strokes, nullptr, 0);
   if (!events.dropped.empty()) outbox.actions.emplace_back(OpenFiles{events.dropped});
   return outbox;
 }
 
-Image Screen::photograph(const View& view, const Session& session) {
-  const gl::Texture canvas(input_ ? input_->pixels() : size_, GL_RGBA8);
-  const gl::Framebuffer framebuffer = gl::make_framebuffer(canvas.name());
-  // Dear ImGui sizes some things from the frame before.
-  for (int frame = 0; frame < 3; ++frame) {
+Image Screen::photograph(const View& view, const Session& session, const Slide* slide) {
+  if (!canvas_ || canvas_->size() != pixels()) canvas_.emplace(pixels());
+  // Dear ImGui sizes some of the controls from the frame before.
+  for (int frame = 0; frame < (slide != nullptr ? 1 : 3); ++frame) {
     start_frame();
     ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
-    finish_frame(view, session, {}, framebuffer.name());
+    finish_frame(view, session, {}, slide, canvas_->framebuffer());
   }
-  Image image = gl::download(canvas.region(), {Channels::rgb, Encoding::unorm8, Transfer::srgb});
-  const int height = image.size().height;
-  for (int y = 0; y < height / 2; ++y)
-    std::swap_ranges(image.row(y), image.row(y + 1), image.row(height - 1 - y));
-  return image;
+  return canvas_->picture();
+}
+
+std::vector<unsigned> Screen::missing_letters() {
+  start_frame();
+  return ui::missing_letters(stage_letters_.value_or(""));
 }
 
 }  // namespace mipfold::viewer

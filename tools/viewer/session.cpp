@@ -53,16 +53,19 @@ void Session::forget(const Comparison::Entry& entry) {
   comparison_->remove(entry);
 }
 
-bool Session::follow_slots(const std::vector<Choice>& slots) {
+bool Session::follow_slots(const std::vector<Choice>& slots, Audience audience) {
   for (const Choice& choice : slots) {
     if (find_exhibit(choice) != nullptr) continue;
     Comparison::Entry* entry = comparison_->find(choice);
     if (entry != nullptr && entry->facts.status == Result::Status::ok && !entry->job)
       forget(*std::exchange(entry, nullptr));
-    if (entry == nullptr) entry = &prepare(choice, patience_seconds);
+    if (entry == nullptr) {
+      follow_answer();
+      entry = &prepare(choice, audience == Audience::film ? budget_seconds_ : patience_seconds);
+    }
     if (entry->can_sample()) {
       entry->job->follow_source();
-      comparison_->sample_device(*entry, Wait::no);
+      comparison_->sample_device(*entry, audience == Audience::film ? Wait::yes : Wait::no);
       entry->job->run();
     }
     exhibits_.push_back({entry});
@@ -81,18 +84,25 @@ bool Session::follow_slots(const std::vector<Choice>& slots) {
   return true;
 }
 
-bool Session::follow_looks(const View& view) {
+void Session::follow_answer() {
+  if (std::exchange(answered_shift_, subject_->shift()) != subject_->shift()) comparison_->renew_answer();
+}
+
+bool Session::follow_looks(const View& view, Audience audience) {
   const int level = shown_result(view, task());
   const bool moves = static_cast<int>(view.shift) != subject_->shift();
   if (moves) {
     subject_->move_to(static_cast<int>(view.shift));
-    comparison_->renew_answer();
-    for (Exhibit& exhibit : exhibits_)
-      if (exhibit.entry->job && !would_freeze(*exhibit.entry)) exhibit.follow_source(view);
+    if (audience == Audience::window) follow_answer();
+    for (Exhibit& exhibit : exhibits_) {
+      exhibit.is_stale = audience == Audience::window && would_freeze(*exhibit.entry);
+      if (exhibit.entry->job && !exhibit.is_stale) exhibit.follow_source(view);
+    }
   }
   bool has_changed = moves;
   if (view.is_peeking || (view.mode == Mode::difference && view.against == Against::reference)) {
     if (moves || reference(level) == nullptr) {
+      follow_answer();
       const Image image = unrounded(answer()[level]);
       gl::upload(reference_.emplace(image.size(), GL_RGBA32F).region(), image.view());
       reference_level_ = level;
@@ -103,7 +113,10 @@ bool Session::follow_looks(const View& view) {
   }
   if (has_changed) ++generation_;
   for (Exhibit& exhibit : exhibits_) {
-    if (!exhibit.entry->job || !exhibit.catch_up(view, subject_->source(), task(), tick_)) continue;
+    if (!exhibit.entry->job) continue;
+    if (!exhibit.catch_up(view, subject_->source(), task()) &&
+        (audience == Audience::film || !exhibit.find_weights(view, subject_->source(), task(), tick_)))
+      continue;
     ++generation_;
     return true;
   }
@@ -166,6 +179,12 @@ void Session::settle(View& view) {
   while (follow_looks(wanted)) tick_();
 }
 
+void Session::show(const View& view) {
+  if (!is_ready() || view.image_name() != subject_->name() || view.setup != setup_)
+    open(view.image_name(), view.setup, Reload::no);
+  while (follow_slots(view.slots, Audience::film) || follow_looks(view, Audience::film)) tick_();
+}
+
 void Session::run_anyway(const Choice& choice) {
   if (!is_ready()) return;
   Comparison::Entry* entry = comparison_->find(choice);
@@ -213,7 +232,11 @@ Reading Session::reading(const View& view, int slot) const {
   const std::string& name = reading.choice.strategy().name;
   if (reading.exhibit == nullptr && slot < std::ssize(prepared_) && prepared_[slot].strategy().name == name)
     reading.exhibit = find_exhibit(prepared_[slot]);
-  if (reading.exhibit != nullptr) reading.result = comparison_->result(*reading.exhibit->entry);
+  if (reading.exhibit != nullptr) {
+    const Comparison::Entry& entry = *reading.exhibit->entry;
+    reading.result = comparison_->result(entry);
+    reading.is_timed = reading.result->device_us && (entry.device_us.size() >= 3 || would_freeze(entry));
+  }
   if (const auto error = file_errors_.find(name); error != file_errors_.end())
     reading.file_error = error->second;
   return reading;

@@ -15,12 +15,9 @@ struct Reading {
   const Exhibit* exhibit = nullptr;
   std::optional<Result> result{};
   std::string_view file_error{};  ///< Why the file's newest text is not the one that runs.
-
   /// Whether it has run often enough to be set against another, or will not run again unasked.
-  [[nodiscard]] bool is_timed() const {
-    return result && result->device_us &&
-           (exhibit->entry->device_us.size() >= 3 || would_freeze(*exhibit->entry));
-  }
+  bool is_timed = false;
+
   [[nodiscard]] const Job* job() const { return exhibit != nullptr ? exhibit->entry->job.get() : nullptr; }
 };
 
@@ -50,6 +47,9 @@ class Session {
   bool follow_files(View& view);
   /// Prepares and times everything at once, as the benchmark does.
   void settle(View& view);
+  /// Brings the pictures up to the view at once, however slow that is, and times nothing. Throws if it cannot
+  /// be shown.
+  void show(const View& view);
   /// Runs, once, a strategy that waits for a click.
   void run_anyway(const Choice& choice);
   /// `is_cancelled` is asked between steps.
@@ -86,6 +86,8 @@ class Session {
 
  private:
   enum class Reload { no, yes };
+  /// A window must stay alive and explains the texel under the mouse. A film does neither.
+  enum class Audience { window, film };
 
   // Shows its words for as long as it lives.
   class Showing {
@@ -104,8 +106,9 @@ class Session {
   void follow_setup(View& view, Reload reload);
   void open(const std::string& name, const Setup& setup, Reload reload);
   void change_opencl(const Setup& setup);
-  bool follow_slots(const std::vector<Choice>& slots);
-  bool follow_looks(const View& view);
+  bool follow_slots(const std::vector<Choice>& slots, Audience audience = Audience::window);
+  bool follow_looks(const View& view, Audience audience = Audience::window);
+  void follow_answer();
   void reload_shader(View& view, int slot);
   Comparison::Entry& prepare(const Choice& choice, double budget_seconds);
   void forget(const Comparison::Entry& entry);
@@ -134,6 +137,7 @@ class Session {
   std::vector<Choice> prepared_;  // By slot.
   std::optional<gl::Texture> reference_;
   int reference_level_ = 0;
+  int answered_shift_ = 0;
   Sampler sampler_;
 };
 

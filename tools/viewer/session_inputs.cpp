@@ -46,18 +46,14 @@ void Session::open(const std::string& name, const Setup& setup, Reload reload) {
     const Showing showing(progress_, "Opening " + name, 0.15);
     watcher_.note(name);
     Image image;
-    devices_.offload([&] {
-      image = io::open_image(name);
-      if (setup.format && setup.format != image.format())
-        image = convert(image.view(), *setup.format, setup.rules);
-    });
+    devices_.offload([&] { image = io::open_image(name, setup.format, setup.rules); });
     progress_ = {"Shrinking it for the screen", 0.45};
     opened = std::make_unique<Subject>(devices_, name, std::move(image));
   }
   Subject& subject = opened ? *opened : *subject_;
-  bool spreads_non_finite = false;
-  if (setup.rules.non_finite == NonFinite::keep && (opened || setup_.rules.non_finite != NonFinite::keep))
-    devices_.offload([&] { spreads_non_finite = has_non_finite(subject.image().view()); });
+  std::vector<std::string> warnings;
+  if (opened || setup.rules != setup_.rules)
+    devices_.offload([&] { warnings = io::warnings_on(name, subject.image().view(), setup.rules); });
   const Showing showing(progress_, "Working out the right answer", 0.7);
   try {
     const Task task =
@@ -74,10 +70,8 @@ void Session::open(const std::string& name, const Setup& setup, Reload reload) {
   setup_ = setup;
   prepared_.clear();
   reference_.reset();
-  if (spreads_non_finite)
-    message_ = {name +
-                " holds NaN or infinity, which reaches the texels that cover it; the rule non-finite zero "
-                "removes it"};
+  if (!warnings.empty()) message_ = {fmt::format("{}", fmt::join(warnings, ". "))};
+  answered_shift_ = subject_->shift();
   sampler_ = {};
   ++generation_;
 }

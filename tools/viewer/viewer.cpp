@@ -42,6 +42,7 @@ void Viewer::draw_frame() {
   if (screen_->has_backlog()) last_input_ = now;
   frames_owed_ = screen_->has_backlog() ? 3 : std::max(frames_owed_ - 1, 0);
   const ui::Outbox outbox = screen_->draw(view_, session_);
+  camera_.shoot(view_, session_, screen_->pixels());
   before_swap();
   glfwSwapBuffers(window_->handle());
   if (const std::string title = title_of(view_, session_); std::exchange(title_, title) != title)
@@ -53,6 +54,12 @@ void Viewer::draw_frame() {
                     (is_cancelled_ && !std::holds_alternative<RunWhy>(action));
     actions_.push_back(action);
   }
+}
+
+Session::Message Viewer::record(Record::Framing framing) {
+  screen_->set_recording(!camera_.is_running());
+  return camera_.is_running() ? camera_.stop(view_, session_.devices())
+                              : camera_.start(framing, screen_->pixels());
 }
 
 // Within a slow step, frames are drawn for the user and for the progress bar, and no more: on a software
@@ -75,7 +82,9 @@ void Viewer::turn() {
   const Desk desk{
       [this] { return screen_->photograph(view_, session_); },
       [this](const std::string& text) { glfwSetClipboardString(window_->handle(), text.c_str()); },
-      [this] { return is_cancelled_ || glfwWindowShouldClose(window_->handle()) == GLFW_TRUE; }};
+      [this] { return is_cancelled_ || glfwWindowShouldClose(window_->handle()) == GLFW_TRUE; },
+      [this](Record::Framing framing) { return record(framing); },
+      [this]() -> const Script& { return camera_.script(); }};
   bool has_news = !actions_.empty();
   for (const Action& action : std::exchange(actions_, {})) perform(action, view_, session_, desk);
   if (now - last_look_ > seconds_between_looks) {
@@ -85,7 +94,7 @@ void Viewer::turn() {
   has_news =
       session_.advance(view_, now - last_input_ < idle_after_seconds ? User::busy : User::idle) || has_news;
   if (has_news && view_.is_paused) frames_owed_ = 3;
-  if (has_news || frames_owed_ > 0 || screen_->has_backlog())
+  if (has_news || frames_owed_ > 0 || camera_.is_running() || screen_->has_backlog())
     draw_frame();
   else
     glfwWaitEventsTimeout(1.1 * seconds_between_looks);
@@ -93,6 +102,7 @@ void Viewer::turn() {
 
 void Viewer::run() {
   while (glfwWindowShouldClose(window_->handle()) == GLFW_FALSE) turn();
+  if (camera_.is_running()) fmt::print(stderr, "{}\n", record({}).text);
 }
 
 Image Viewer::settled_screenshot() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/actions.hpp"
+#include "viewer/camera.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::viewer {
@@ -34,6 +34,7 @@ class Viewer {
 
  private:
   void draw_frame();
+  Session::Message record(Record::Framing framing);
   void tick();
   void offload(const std::function<void()>& work);
 
@@ -41,6 +42,7 @@ class Viewer {
   View view_;
   std::unique_ptr<Screen> screen_;
   Session session_;
+  Camera camera_;
   std::deque<Action> actions_;
   bool is_cancelled_ = false;
   int frames_owed_ = 1;  // Dear ImGui needs a few after any change, to size things.

@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <vector>
 
-#include "core/fail.hpp"
+#include "core/names.hpp"
 
 namespace mipfold {
 
@@ -84,7 +84,8 @@ std::span<const NamedFormat> named_formats() {
 Format parse_format(std::string_view name) {
   for (const auto& named : named_formats())
     if (named.name == name) return named.format;
-  fail(ErrorCode::bad_request, "unknown format '{}'; `mipfold list` shows them all", name);
+  fail(ErrorCode::bad_request, "unknown format '{}'; the nearest is '{}', and `mipfold list` shows them all",
+       name, nearest_name(name, named_formats(), &NamedFormat::name));
 }
 
 }  // namespace mipfold

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "core/fail.hpp"
 #include "mipfold/request.hpp"
@@ -24,13 +25,29 @@ template <class Enum>
   return names_in(Enum{}).at(static_cast<std::size_t>(value));
 }
 
+[[nodiscard]] std::size_t edits_between(std::string_view a, std::string_view b);
+
+/// What a mistyped name was most likely meant to be. There must be at least one row.
+template <class Rows, class Name = std::identity>
+[[nodiscard]] std::string_view nearest_name(std::string_view typed, const Rows& rows, Name name = {}) {
+  // A name that was only cut short or drawn out is nearer than its edits say.
+  const auto distance = [&](const auto& row) {
+    const std::string_view known = std::invoke(name, row);
+    const bool is_part = std::min(known.size(), typed.size()) > 2 &&
+                         (known.find(typed) != std::string_view::npos || typed.starts_with(known));
+    return std::min(2 * edits_between(typed, known), is_part ? 3 : std::string_view::npos);
+  };
+  return std::invoke(name, *std::ranges::min_element(rows, {}, distance));
+}
+
 /// `what` is the flag or the key, for the message.
 template <class Enum>
 [[nodiscard]] Enum value_named(std::string_view what, std::string_view name) {
   const auto names = names_in(Enum{});
   const auto* found = std::ranges::find(names, name);
   if (found == names.end())
-    fail(ErrorCode::bad_request, "{} cannot be '{}'; it takes {}", what, name, fmt::join(names, "|"));
+    fail(ErrorCode::bad_request, "{} cannot be '{}'; the nearest is '{}', of {}", what, name,
+         nearest_name(name, names), fmt::join(names, "|"));
   return static_cast<Enum>(found - names.begin());
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/fail.hpp"
+#include "core/names.hpp"
 #include "core/parallel.hpp"
 
 namespace mipfold {
@@ -57,10 +57,17 @@ constexpr std::array all{
 
 std::span<const Pattern> patterns() { return all; }
 
-Image make_pattern(std::string_view name, Size size) {
+const Pattern& pattern_named(std::string_view name) {
   const auto* pattern = std::ranges::find(all, name, &Pattern::name);
   if (pattern == all.end())
-    fail(ErrorCode::bad_request, "unknown pattern '{}'; `mipfold list` shows them all", name);
+    fail(ErrorCode::bad_request,
+         "unknown pattern '{}'; the nearest is '{}', and `mipfold list` shows them all", name,
+         nearest_name(name, all, &Pattern::name));
+  return *pattern;
+}
+
+Image make_pattern(std::string_view name, Size size) {
+  const Pattern* pattern = &pattern_named(name);
   Image image(size, srgba8);
   parallel_for(size.height, [&](int y) {
     std::vector<Texel> row(size.width);

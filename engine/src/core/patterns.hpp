@@ -16,6 +16,8 @@ struct Pattern {
 };
 
 [[nodiscard]] std::span<const Pattern> patterns();
+/// Both throw ErrorCode::bad_request.
+[[nodiscard]] const Pattern& pattern_named(std::string_view name);
 [[nodiscard]] Image make_pattern(std::string_view name, Size size);
 
 /// The card's cut-out, with u and v from 0 to 1 across it.

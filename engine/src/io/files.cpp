@@ -21,6 +21,16 @@ std::error_code write_in_place(const fs::path& path, std::string_view content) {
   return file ? std::error_code() : last_error();
 }
 
+void check_written(const fs::path& path, std::error_code error) {
+  if (error) fail(ErrorCode::bad_file, "cannot write {}: {}", path.string(), error.message());
+}
+
+fs::path followed(const fs::path& path) {
+  std::error_code broken;
+  const fs::path real = fs::weakly_canonical(path, broken);
+  return broken ? path : real;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -33,19 +43,41 @@ std::string read_file(const fs::path& path) {
   return std::move(content).str();
 }
 
-void write_file(const fs::path& path, std::string_view content) {
+Draft::Draft(const fs::path& beside)
+    : path_(followed(beside).parent_path() / fmt::format(".mipfold-{:08x}.part", std::random_device()())) {}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+void Draft::publish(const fs::path& name) const {
   std::error_code error;
-  if (fs::is_other(path, error) || fs::is_symlink(path, error)) {
-    // Renaming would replace the pipe, device or link itself, such as /dev/stdout.
-    error = write_in_place(path, content);
-  } else {
-    const fs::path temporary =
-        path.parent_path() / fmt::format(".mipfold-{:08x}.part", std::random_device()());
-    error = write_in_place(temporary, content);
-    if (!error) fs::rename(temporary, path, error);
-    if (std::error_code ignored; error) fs::remove(temporary, ignored);
-  }
-  if (error) fail(ErrorCode::bad_file, "cannot write {}: {}", path.string(), error.message());
+  fs::rename(path_, followed(name), error);
+  check_written(name, error);
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  // /dev/stdout may lead to a plain file, which the shell holds open.
+  if (std::error_code missing; fs::is_other(path, missing) || path.parent_path() == "/dev")
+    return check_written(path, write_in_place(path, content));
+  const Draft draft(path);
+  check_written(path, write_in_place(draft.path(), content));
+  draft.publish(path);
+}
+
+fs::path unused_name(const fs::path& path) {
+  fs::path name = path;
+  std::error_code missing;
+  for (int number = 2; fs::exists(name, missing); ++number)
+    name.replace_filename(fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
+  return name;
+}
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
 }
 
 }  // namespace mipfold::io

@@ -26,6 +26,13 @@ std::string_view pattern_kind(std::string_view name) {
   return name.substr(0, name.find(':'));
 }
 
+Size pattern_size(const std::string& name) {
+  const auto colon = name.find(':', pattern_prefix.size());
+  const Size size = colon == std::string::npos ? Size{2048, 2048} : parse_size(name.substr(colon + 1));
+  check_size(name, size, ErrorCode::bad_request);
+  return size;
+}
+
 }  // namespace
 
 void check_size(std::string_view name, Size size, ErrorCode code) {
@@ -82,17 +89,33 @@ std::string pattern_at(std::string_view name, Size size) {
 }
 
 Image open_image(const std::string& name) {
-  if (!is_pattern(name)) return read_image(name);
-  const auto colon = name.find(':', pattern_prefix.size());
-  const Size size = colon == std::string::npos ? Size{2048, 2048} : parse_size(name.substr(colon + 1));
-  check_size(name, size, ErrorCode::bad_request);
-  return make_pattern(pattern_kind(name), size);
+  return is_pattern(name) ? make_pattern(pattern_kind(name), pattern_size(name)) : read_image(name);
 }
 
-std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
+Image open_image(const std::string& name, std::optional<Format> format, const Rules& rules) {
+  Image image = open_image(name);
+  if (format && format != image.format()) return convert(image.view(), *format, rules);
+  return image;
+}
+
+void check_image_name(const std::string& name) {
+  if (is_pattern(name)) {
+    static_cast<void>(pattern_named(pattern_kind(name)));
+    pattern_size(name);
+  } else if (std::error_code missing; !fs::is_regular_file(name, missing)) {
+    fail(ErrorCode::bad_file, "cannot read {}: {}", name, missing ? missing.message() : "it is not a file");
+  }
+}
+
+std::vector<std::string> warnings_on(const std::string& name, ImageView image, const Rules& rules) {
+  std::vector<std::string> warnings;
+  if (rules.non_finite == NonFinite::keep && has_non_finite(image))
+    warnings.push_back(
+        name +
+        " holds NaN or infinity, which reaches the texels that cover it; --non-finite zero removes it");
+  if (rules.coverage && !alpha_channel(image.format))
+    warnings.push_back(name + " has no alpha, so --coverage changes nothing");
+  return warnings;
 }
 
 std::vector<std::string> expand_folders(const std::vector<std::string>& names) {

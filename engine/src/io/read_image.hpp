@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "io/files.hpp"
 #include "mipfold/error.hpp"
-#include "mipfold/image.hpp"
+#include "mipfold/request.hpp"
 
 namespace mipfold::io {
 
@@ -20,11 +21,15 @@ void check_size(std::string_view name, Size size, ErrorCode code);
 [[nodiscard]] std::string pattern_at(std::string_view name, Size size);
 /// A file, or "pattern:NAME:WxH".
 [[nodiscard]] Image open_image(const std::string& name);
+/// The same, converted to a texture format if there is one.
+[[nodiscard]] Image open_image(const std::string& name, std::optional<Format> format, const Rules& rules);
+/// Throws at once if the name is no pattern and no file.
+void check_image_name(const std::string& name);
+/// Where the rules will not do what the user may expect of this image.
+[[nodiscard]] std::vector<std::string> warnings_on(const std::string& name, ImageView image,
+                                                   const Rules& rules);
 
 /// Replaces each folder by the images in it, in order of name.
 [[nodiscard]] std::vector<std::string> expand_folders(const std::vector<std::string>& names);
-
-/// In lower case, with its dot.
-[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 
 }  // namespace mipfold::io

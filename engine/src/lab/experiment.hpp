@@ -68,6 +68,11 @@ struct Experiment {
 /// A line for each label, over the side of the source.
 [[nodiscard]] Chart lines_of(std::string title, std::span<const Trial> trials);
 
+/// A bar for each thing that might slow the single pass, largest first.
+[[nodiscard]] Chart causes_chart(std::span<const Experiment> experiments);
+/// One sentence on the largest of them.
+[[nodiscard]] std::string main_cause(std::span<const Experiment> experiments);
+
 /// The question, and every experiment on it.
 struct Study {
   Form form = Form::fragment;

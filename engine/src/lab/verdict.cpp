@@ -196,6 +196,29 @@ Chart lines_of(std::string title, std::span<const Trial> trials) {
   return chart;
 }
 
+Chart causes_chart(std::span<const Experiment> experiments) {
+  Chart chart{.title = "What the single pass loses time to, by experiment",
+              .y = {"time with it, over time without it"},
+              .series = {"no loss shown", "a loss"}};
+  for (const Experiment& experiment : experiments) {
+    if (experiment.cause.empty() || !experiment.effect) continue;
+    chart.points.push_back({.label = std::string(experiment.cause),
+                            .y = experiment.effect->ratio,
+                            .series = experiment.holds() ? 1 : 0,
+                            .is_marked = experiment.holds(),
+                            .note = verdict_text(experiment)});
+  }
+  std::ranges::stable_sort(chart.points, std::greater(), &Chart::Point::y);
+  return chart;
+}
+
+std::string main_cause(std::span<const Experiment> experiments) {
+  for (const Chart::Point& point : causes_chart(experiments).points)
+    if (point.is_marked)
+      return fmt::format("The single pass loses most to {}: {}.", point.label, format_factor(point.y));
+  return "No experiment found a cause that slows the single pass on this device.";
+}
+
 bool Study::has_failure() const {
   const auto failed = [](const Result& result) { return result.status == Result::Status::failed; };
   return std::ranges::any_of(question.results, failed) ||

@@ -97,6 +97,16 @@ std::span<const Trial> Trials::measure_into(Experiment& experiment) {
   return std::span(experiment.trials).last(results.size());
 }
 
+std::optional<Experiment> restore(const StoredResults::Experiment& stored) {
+  const auto* topic = std::ranges::find(topics, stored.name, &Topic::name);
+  if (topic == topics.end()) return std::nullopt;
+  Experiment experiment{topic->name, topic->claim, topic->cause};
+  for (const Verdict verdict : {Verdict::matters, Verdict::no_effect, Verdict::unclear})
+    if (to_string(verdict) == stored.verdict) experiment.verdict = verdict;
+  if (stored.ratio) experiment.effect = {*stored.ratio};
+  return experiment;
+}
+
 Study why(const std::string& image, Source& source, const Task& task, CacheFlush& flush,
           const WhyOptions& options) {
   if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");

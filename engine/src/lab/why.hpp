@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lab/experiment.hpp"
+#include "report/stored.hpp"
 
 namespace mipfold::lab {
 
@@ -13,6 +14,9 @@ struct WhyOptions {
   std::function<void(std::string_view stage, int done, int stages)> progress = [](std::string_view, int,
                                                                                   int) {};
 };
+
+/// An experiment as far as a file of results tells of it. Empty for a name that is unknown.
+[[nodiscard]] std::optional<Experiment> restore(const StoredResults::Experiment& stored);
 
 /// Times a chain against a box on the task, and runs every experiment. Throws if the form's API is missing,
 /// or the task reduces nothing.

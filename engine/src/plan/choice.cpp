@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/fail.hpp"
+#include "core/names.hpp"
 #include "core/numbers.hpp"
 #include "plan/strategies.hpp"
 
@@ -39,8 +40,8 @@ Choice Choice::parse(std::string_view text) {
   const auto row = std::ranges::find(table, name, &Strategy::name);
   if (row == table.end())
     fail(ErrorCode::bad_request,
-         "unknown strategy '{}'; the strategies are {}, or a .frag, .comp or .cl file", name,
-         names_of(table));
+         "unknown strategy '{}'; the nearest is '{}'. The strategies are {}, or a .frag, .comp or .cl file",
+         name, nearest_name(name, table, &Strategy::name), names_of(table));
   Choice choice(*row);
   choice.set_all(text);
   return choice;

@@ -15,8 +15,9 @@ std::string variable(const char* name) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
+void Descriptor::reset(int number) {
   if (number_ >= 0) close(number_);
+  number_ = number;
 }
 
 std::filesystem::path settings_folder() {
@@ -31,6 +32,8 @@ std::size_t resident_bytes() {
 }
 
 bool has_display() { return !variable("DISPLAY").empty() || !variable("WAYLAND_DISPLAY").empty(); }
+
+bool has_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 std::string processor_name() {
   std::ifstream facts("/proc/cpuinfo");

@@ -11,9 +11,10 @@ class Descriptor {
   explicit Descriptor(int number) : number_(number) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
+  ~Descriptor() { reset(-1); }
 
   [[nodiscard]] int number() const { return number_; }
+  void reset(int number);
   void release() { number_ = -1; }
 
  private:
@@ -26,6 +27,8 @@ class Descriptor {
 /// Of this process.
 [[nodiscard]] std::size_t resident_bytes();
 [[nodiscard]] bool has_display();
+/// Whether standard error is one.
+[[nodiscard]] bool has_terminal();
 [[nodiscard]] std::string processor_name();
 
 }  // namespace mipfold::platform

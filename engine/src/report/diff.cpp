@@ -5,10 +5,6 @@
 #include <algorithm>
 #include <list>
 
-#include "core/fail.hpp"
-#include "io/files.hpp"
-#include "report/json.hpp"
-
 namespace mipfold {
 namespace {
 
@@ -17,32 +13,6 @@ using Entry = StoredResults::Entry;
 std::string_view to_string(Change::Kind kind) {
   return std::array{"same", "faster", "slower", "broken", "fixed", "added", "removed", "untimed"}.at(
       static_cast<std::size_t>(kind));
-}
-
-std::optional<Timing> timing_of(const Json& value) {
-  if (value.is_null()) return std::nullopt;
-  const Timing timing{value.at("median"), value.value("min", 0.0), value.at("noise"),
-                      value.value("samples", 0)};
-  if (timing.median < 0 || timing.noise < 0) fail(ErrorCode::bad_file, "a time or its noise is negative");
-  return timing;
-}
-
-Entry entry_of(const Json& result, const std::string& experiment) {
-  const auto words = [&](const char* key) {
-    return result.value(key, Json()).is_null() ? "" : result.at(key).get<std::string>();
-  };
-  std::string work = fmt::format("{}{}: {}x{}", experiment, result.at("image").get<std::string>(),
-                                 result.at("width").get<int>(), result.at("height").get<int>());
-  for (const char* key : {"target", "format", "filter", "cache"})
-    if (!words(key).empty()) work += fmt::format(", {}", words(key));
-  return {work,
-          result.contains("label") ? words("label") : result.at("strategy").get<std::string>(),
-          result.at("status"),
-          words("transport"),
-          result.value("exact", Json()) == true,
-          result.value("max_error", Json()).is_null() ? 0 : result.at("max_error").get<double>(),
-          timing_of(result.at("device_us")),
-          timing_of(result.value("frame_us", Json()))};
 }
 
 Change change_of(const Entry& before, const Entry& after, const DiffOptions& options) {
@@ -78,33 +48,6 @@ Change change_of(const Entry& before, const Entry& after, const DiffOptions& opt
 }
 
 }  // namespace
-
-StoredResults StoredResults::load(const std::filesystem::path& path) {
-  const std::string text = io::read_file(path);
-  if (text.empty()) fail(ErrorCode::bad_file, "{}: the file is empty", path.string());
-  try {
-    const Json root = Json::parse(text);
-    if (!root.contains("version") || (!root.contains("results") && !root.contains("experiments")))
-      fail(ErrorCode::bad_file, "it is not the JSON of `mipfold bench` or `mipfold why`");
-    if (root["version"] != results_version)
-      fail(ErrorCode::bad_file, "it has version {}, and this mipfold reads {}", root["version"].dump(),
-           results_version);
-    StoredResults stored;
-    const Json devices = root.value("devices", Json::object());
-    for (const auto& [api, device] : devices.items())
-      stored.devices[api] = fmt::format("{} ({})", device.value("name", ""), device.value("driver", ""));
-    for (const Json& result : root.value("results", Json::array()))
-      stored.entries.push_back(entry_of(result, ""));
-    for (const Json& experiment : root.value("experiments", Json::array()))
-      for (const Json& result : experiment.at("results"))
-        stored.entries.push_back(entry_of(result, experiment.at("name").get<std::string>() + ", "));
-    return stored;
-  } catch (const Json::parse_error& error) {
-    fail(ErrorCode::bad_file, "{}: it stops being JSON in UTF-8 at byte {}", path.string(), error.byte);
-  } catch (const std::exception& error) {
-    fail(ErrorCode::bad_file, "{}: {}", path.string(), error.what());
-  }
-}
 
 std::vector<Change> changes_between(const StoredResults& before, const StoredResults& after,
                                     const DiffOptions& options) {

@@ -1,34 +1,8 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "measure/statistics.hpp"
+#include "report/stored.hpp"
 
 namespace mipfold {
-
-/// What `bench --json` or `why --json` wrote, as far as a comparison needs it.
-struct StoredResults {
-  struct Entry {
-    std::string work;  ///< The image, the request and the cache. Results match if this and the name do.
-    std::string name;
-    std::string status;
-    std::string transport;
-    bool is_exact = false;
-    double error = 0;
-    std::optional<Timing> device_us;
-    std::optional<Timing> frame_us;
-  };
-
-  std::map<std::string, std::string> devices;
-  std::vector<Entry> entries;
-
-  /// Throws ErrorCode::bad_file, naming the file and the cause.
-  [[nodiscard]] static StoredResults load(const std::filesystem::path& path);
-};
 
 struct DiffOptions {
   enum class Time { device, frame };

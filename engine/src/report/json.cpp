@@ -5,8 +5,6 @@
 namespace mipfold {
 namespace {
 
-const char* key_of(Api api) { return std::array{"gl", "cl", "cpu"}.at(static_cast<std::size_t>(api)); }
-
 Json passes_json(const Result& result) {
   Json passes = Json::array();
   for (const PassTime& pass : result.pass_us) {
@@ -48,6 +46,8 @@ Json csv_row(const Run& run, const Result& result, const DeviceList& devices) {
 }
 
 }  // namespace
+
+const char* key_of(Api api) { return std::array{"gl", "cl", "cpu"}.at(static_cast<std::size_t>(api)); }
 
 Json timing_json(const std::optional<Timing>& timing) {
   if (!timing) return nullptr;

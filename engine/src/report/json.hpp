@@ -11,6 +11,7 @@ using Json = nlohmann::ordered_json;
 
 inline constexpr int results_version = 1;
 
+[[nodiscard]] const char* key_of(Api api);
 [[nodiscard]] Json timing_json(const std::optional<Timing>& timing);
 [[nodiscard]] Json device_json(const DeviceInfo& info);
 [[nodiscard]] Json devices_json(const DeviceList& devices);

@@ -60,6 +60,8 @@ enum class Detail { totals, passes };
 /// Each result's device time, with the floors marked.
 [[nodiscard]] Chart ranking_chart(const Run& run);
 [[nodiscard]] Chart trade_off_chart(const Run& run);
+/// Each result's frame time beside its device time, with the transport where it has one.
+[[nodiscard]] Chart frames_chart(std::span<const Result> results);
 /// Device time over whichever of the source's size and the ratio the runs differ in; empty if in neither.
 [[nodiscard]] std::vector<Chart> sweep_charts(std::span<const Run> runs);
 

@@ -132,6 +132,21 @@ Chart trade_off_chart(const Run& run) {
   return chart;
 }
 
+Chart frames_chart(std::span<const Result> results) {
+  Chart chart{.title = "Frame time, with any hand-over or copies",
+              .y = {"frame time", Chart::Unit::microseconds},
+              .series = api_series()};
+  for (const Result& result : results) {
+    if (!result.frame_us || !result.device_us) continue;
+    Chart::Point& point = chart.points.emplace_back(point_of(result, *result.frame_us));
+    if (result.transport) point.label += fmt::format(", {}", to_string(*result.transport));
+    point.note = "passes " + format_time(result.device_us->median);
+    point.is_marked = true;
+  }
+  std::ranges::stable_sort(chart.points, {}, &Chart::Point::y);
+  return chart;
+}
+
 std::vector<Chart> sweep_charts(std::span<const Run> runs) {
   // The sizes of a pattern are one image, though each has its own name.
   const auto family_of = [](const Run& run) {

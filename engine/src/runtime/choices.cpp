@@ -27,10 +27,14 @@ std::string shader_text(const std::string& name) {
 }
 
 Choice open_choice(std::string_view text) {
+  return open_choice(text, [](const std::string& path) { return path; });
+}
+
+Choice open_choice(std::string_view text, const std::function<std::string(const std::string&)>& locate) {
   // A path may hold colons, but the knobs after it cannot.
   const std::size_t end = form_of_file(text) ? text.size() : text.rfind(':');
-  const std::string name(text.substr(0, end));
-  if (!form_of_file(name)) return Choice::parse(text);
+  if (!form_of_file(text.substr(0, end))) return Choice::parse(text);
+  const std::string name = locate(std::string(text.substr(0, end)));
   Choice choice(user_strategy(name, shader_text(name)));
   choice.set_all(text.substr(std::min(end + 1, text.size())));
   return choice;

@@ -94,6 +94,7 @@ void Devices::open_opencl() {
 }
 
 void Devices::change_opencl(std::optional<TransportKind> transport, std::string cl_device) {
+  if (transport == options_.transport && cl_device == options_.cl_device) return;
   transport_.reset();
   lone_opencl_.reset();
   why_no_opencl_.reset();

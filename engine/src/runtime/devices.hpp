@@ -62,7 +62,8 @@ class Devices {
   [[nodiscard]] Transport* transport();
   [[nodiscard]] TransportKind transport_kind();
 
-  /// Closes OpenCL, so that it opens with these next. No texture from allocate() and no job may be left.
+  /// If these are new, closes OpenCL, so that it opens with them next. No texture from allocate() and no job
+  /// may be left.
   void change_opencl(std::optional<TransportKind> transport, std::string cl_device);
 
   /// Runs slow work that makes no GL call, and returns when it is done. A window sets its own, to stay alive.

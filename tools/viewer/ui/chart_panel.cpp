@@ -60,7 +60,8 @@ std::optional<ChartClick> chart_panel(const Chart& chart, float height, std::str
     if (kind == Kind::dot) canvas.AddCircleFilled(at, em(0.3F), colour_of(ink));
     if (kind == Kind::ring) canvas.AddCircle(at, em(0.56F), colour_of(ink));
     if (kind == Kind::text)
-      canvas.AddText({std::round(at.x - static_cast<float>(anchor) * width_of(words)), at.y - em(0.5F)},
+      canvas.AddText({std::round(at.x - static_cast<float>(anchor) * ImGui::CalcTextSize(words.c_str()).x),
+                      at.y - em(0.5F)},
                      colour_of(ink), words.c_str());
   }
 

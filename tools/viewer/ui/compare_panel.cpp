@@ -26,6 +26,7 @@ void image_picker(const Frame& frame, float width) {
   const std::string name = short_name(frame.session.subject().name());
   caption("Source");
   width -= ImGui::GetCursorPosX();
+  if (frame.slide != nullptr) return text(elided(name, width));
   ImGui::SetNextItemWidth(width);
   if (!ImGui::BeginCombo("##image", elided(name, width - em(2.4F)).c_str(), ImGuiComboFlags_HeightLarge))
     return tooltip(fmt::format(
@@ -52,7 +53,10 @@ void source_facts(const Frame& frame) {
               ImGui::GetContentRegionAvail().x),
        muted);
   if (task.is_chain()) text(fmt::format("the times are for all {} levels", task.levels.size()), muted);
-  if (frame.view.zoom > 1) text(fmt::format("zoom {}", format_factor(frame.view.zoom)), muted);
+  if (frame.slide != nullptr && frame.view.mode == Mode::difference)
+    heat_legend(frame);
+  else if (frame.view.zoom > 1)
+    text(fmt::format("zoom {}", format_factor(frame.view.zoom)), muted);
 }
 
 void name_plate(const Frame& frame, const Viewport& viewport, int slot, float side) {
@@ -119,21 +123,25 @@ void compare_panel(const Frame& frame) {
   const ImVec2 origin = ImGui::GetCursorPos();
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float gap = em(0.55F);
-  const float width = std::floor((room.x - 2 * gap) / 3);
+  // Beside a chart, a stage has no room for the source.
+  const int first = frame.slide != nullptr && frame.slide->chart ? 1 : 0;
+  const float width = std::floor((room.x + gap) / static_cast<float>(3 - first) - gap);
   const float header = ImGui::GetFrameHeightWithSpacing();
   const float figures = em(7);
-  const float picture = std::floor(
-      std::min(std::max(width, room.y - header - figures - em(17)), room.y - header - figures - em(11.5F)));
+  const float picture = frame.slide != nullptr
+                            ? room.y - header - figures
+                            : std::floor(std::min(std::max(width, room.y - header - figures - em(17)),
+                                                  room.y - header - figures - em(11.5F)));
   const float texels_top = header + picture + figures + gap / 2;
   const bool is_shared = view.mode == Mode::wipe || view.mode == Mode::flip ||
                          (view.mode == Mode::difference && view.against == Against::b);
   constexpr ImGuiWindowFlags bare = still | ImGuiWindowFlags_NoBackground;
   constexpr ImGuiWindowFlags card = ImGuiWindowFlags_AlwaysUseWindowPadding;
 
-  for (int column = 0; column < 3; ++column) {
+  for (int column = first; column < 3; ++column) {
     const int slot = column - 1;
     const auto at = [&](float y) {
-      return ImVec2(origin.x + static_cast<float>(column) * (width + gap), origin.y + y);
+      return ImVec2(origin.x + static_cast<float>(column - first) * (width + gap), origin.y + y);
     };
     cell("header", column, at(0), {width, header}, bare,
          [&] { column == 0 ? image_picker(frame, width) : slot_header(frame, slot, width); });
@@ -149,8 +157,9 @@ void compare_panel(const Frame& frame) {
       cell("shared", column, at(header), {2 * width + gap, picture}, bare, [&] { shared_picture(frame); });
     }
     cell("figures", column, at(header + picture), {width, figures},
-         card | (column > 0 && frame.reading(slot).job() == nullptr ? 0 : still),
+         card | (column > 0 && frame.slide == nullptr && frame.reading(slot).job() == nullptr ? 0 : still),
          [&] { column == 0 ? source_facts(frame) : slot_figures(frame, slot, Length::full); });
+    if (frame.slide != nullptr) continue;
     cell("texel", column, at(texels_top), {width, room.y - texels_top}, card | still,
          [&] { column == 0 ? footprint_panel(frame) : weights_panel(frame, slot); });
   }
@@ -161,10 +170,15 @@ void grid_panel(const Frame& frame) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float gap = em(0.55F);
   const auto count = static_cast<int>(frame.view.slots.size());
-  const ImVec2 size(std::floor((room.x - 2 * gap) / 3), std::floor((room.y - gap) / 2));
-  for (int slot = 0; slot < std::min(count + 1, most_slots); ++slot) {
-    const int row = slot / 3;
-    const ImVec2 at(origin.x + static_cast<float>(slot % 3) * (size.x + gap),
+  // The window keeps a cell for adding a strategy, and a stage fills its room.
+  const int cells = frame.slide != nullptr ? count : std::min(count + 1, most_slots);
+  const int columns = frame.slide != nullptr && count % 2 == 0 && count < 6 ? 2 : 3;
+  const float rows = frame.slide != nullptr && count <= 3 ? 1 : 2;
+  const ImVec2 size(std::floor((room.x + gap) / static_cast<float>(columns) - gap),
+                    std::floor((room.y + gap) / rows - gap));
+  for (int slot = 0; slot < cells; ++slot) {
+    const int row = slot / columns;
+    const ImVec2 at(origin.x + static_cast<float>(slot % columns) * (size.x + gap),
                     origin.y + static_cast<float>(row) * (size.y + gap));
     cell("cell", slot, at, size, still, [&] {
       if (slot == count) {

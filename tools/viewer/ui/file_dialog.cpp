@@ -98,11 +98,10 @@ void file_dialog(const Frame& frame) {
   auto& dialog = frame.state.dialog;
   if (!dialog) return;
   const auto* save = std::get_if<SaveFile>(&dialog->action);
-  const char* title =
-      save == nullptr
-          ? "Open an image, a shader or a view"
-          : std::array{"Save the view", "Save a screenshot", "Save the result", "Save a copy to edit"}.at(
-                static_cast<std::size_t>(save->kind));
+  const char* title = save == nullptr ? "Open an image, a shader or a view"
+                                      : std::array{"Save the view", "Save a screenshot", "Save the result",
+                                                   "Save a copy to edit", "Save the recording as a script"}
+                                            .at(static_cast<std::size_t>(save->kind));
   ImGui::OpenPopup(title);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) return;

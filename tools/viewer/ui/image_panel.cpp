@@ -149,12 +149,15 @@ void draw_result(const Frame& frame, const Viewport& viewport, int slot) {
     if (shot.other == 0) return;
   }
   draw_shot(frame, slot_names.at(slot), viewport, shot);
+  if (reading.exhibit->is_stale)
+    plate("too slow to follow the source", {viewport.corner.x, viewport.end().y}, {0, 1}, bad);
   if (reading.exhibit->level == level && view.mode != Mode::difference)
     print_values(viewport, shot.extent, size, task.format, 0,
                  [&](int x, int y) { return texel_at(reading.exhibit->pixels.view(), x, y); });
 }
 
 void draw_probe(const Frame& frame, const Viewport& viewport) {
+  if (frame.slide != nullptr) return;
   const glm::dvec2 texel = probed_texel(frame.view, frame.session.task());
   const glm::dvec2 extent = extent_of(frame.footprint());
   const ImVec2 from = viewport.on_screen(texel / extent);

@@ -105,6 +105,10 @@ std::span<const Shortcut> shortcuts() {
        [](const Frame& frame, int which) {
          ask_for_path(frame, SaveFile{static_cast<SaveFile::Kind>(which)});
        }},
+      {"F9  F10", "Record or stop, with the controls or without", pressed(key, {GLFW_KEY_F9, GLFW_KEY_F10}),
+       [](const Frame& frame, int which) { frame.ask(Record{static_cast<Record::Framing>(which)}); }},
+      {"Ctrl+T", "Save the recording as a script", pressed(control_key, {GLFW_KEY_T}),
+       [](const Frame& frame, int /*which*/) { ask_for_path(frame, SaveFile{SaveFile::Kind::script}); }},
       {"Ctrl+C", "Copy the command line", pressed(control_key, {GLFW_KEY_C}),
        [](const Frame& frame, int /*which*/) { frame.ask(CopyCommand{}); }},
       {"Ctrl+Q", "Quit", pressed(control_key, {GLFW_KEY_Q}),

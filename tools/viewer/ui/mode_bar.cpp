@@ -7,35 +7,6 @@
 namespace mipfold::viewer::ui {
 namespace {
 
-void heat_legend(const Frame& frame) {
-  const Format format = frame.session.task().format;
-  caption("0");
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const ImVec2 size(em(5), ImGui::GetFrameHeight());
-  ImGui::Dummy(size);
-  tooltip(
-      "Each texel's largest difference in any channel. Where a pixel covers several texels, it shows the "
-      "worst.");
-  const auto colour = [](std::size_t stop) {
-    return ImGui::GetColorU32({static_cast<float>(heat_stops.at(stop)[0]),
-                               static_cast<float>(heat_stops.at(stop)[1]),
-                               static_cast<float>(heat_stops.at(stop)[2]), 1});
-  };
-  const auto x_of = [&](std::size_t stop) {
-    return corner.x + size.x * static_cast<float>(stop) / (heat_stops.size() - 1);
-  };
-  for (std::size_t stop = 0; stop + 1 < heat_stops.size(); ++stop)
-    ImGui::GetWindowDrawList()->AddRectFilledMultiColor({x_of(stop), corner.y + 3},
-                                                        {x_of(stop + 1), corner.y + size.y - 3}, colour(stop),
-                                                        colour(stop + 1), colour(stop + 1), colour(stop));
-  ImGui::SameLine();
-  const double scale = heat_scale(format, frame.view.gain);
-  text(is_float(format)
-           ? fmt::format("{:.2g}%", 100 * scale)
-           : fmt::format("{:.3g} {}codes", scale, format.encoding == Encoding::unorm8 ? "" : "8-bit "),
-       muted);
-}
-
 void difference_controls(const Frame& frame) {
   const std::array<Segment, 2> others{
       {{"Reference", "Each side against the unrounded right answer."}, {"B", "A against B."}}};
@@ -96,6 +67,35 @@ void look_controls(const Frame& frame) {
 }
 
 }  // namespace
+
+void heat_legend(const Frame& frame) {
+  const Format format = frame.session.task().format;
+  caption("0");
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(em(5), ImGui::GetFrameHeight());
+  ImGui::Dummy(size);
+  tooltip(
+      "Each texel's largest difference in any channel. Where a pixel covers several texels, it shows the "
+      "worst.");
+  const auto colour = [](std::size_t stop) {
+    return ImGui::GetColorU32({static_cast<float>(heat_stops.at(stop)[0]),
+                               static_cast<float>(heat_stops.at(stop)[1]),
+                               static_cast<float>(heat_stops.at(stop)[2]), 1});
+  };
+  const auto x_of = [&](std::size_t stop) {
+    return corner.x + size.x * static_cast<float>(stop) / (heat_stops.size() - 1);
+  };
+  for (std::size_t stop = 0; stop + 1 < heat_stops.size(); ++stop)
+    ImGui::GetWindowDrawList()->AddRectFilledMultiColor({x_of(stop), corner.y + 3},
+                                                        {x_of(stop + 1), corner.y + size.y - 3}, colour(stop),
+                                                        colour(stop + 1), colour(stop + 1), colour(stop));
+  ImGui::SameLine();
+  const double scale = heat_scale(format, frame.view.gain);
+  text(is_float(format)
+           ? fmt::format("{:.2g}%", 100 * scale)
+           : fmt::format("{:.3g} {}codes", scale, format.encoding == Encoding::unorm8 ? "" : "8-bit "),
+       muted);
+}
 
 void mode_bar(const Frame& frame) {
   const std::array<Segment, 7> modes{

@@ -111,9 +111,14 @@ void band(const Frame& frame, int slot) {
   slot_header(frame, slot, em(22));
   const Reading& reading = frame.reading(slot);
   const auto& knobs = reading.choice.strategy().knobs;
-  if (const auto order = std::ranges::find(knobs, "order", &Knob::name); order != knobs.end()) {
+  if (const auto order = std::ranges::find(knobs, "order", &Knob::name);
+      order != knobs.end() && frame.slide == nullptr) {
     ImGui::SameLine();
     knob_widget(frame, slot, order - knobs.begin());
+  }
+  if (frame.slide != nullptr && reading.job() != nullptr) {
+    ImGui::SameLine(0, em(1));
+    slot_figures(frame, slot, Length::one_line);
   }
   if (slot_obstacle(frame, slot)) return;
   const auto* threads = reads_of(reading);
@@ -131,13 +136,15 @@ void band(const Frame& frame, int slot) {
   ImGui::SameLine(0, em(1));
   ImGui::BeginGroup();
   wrapped(fmt::format("At this moment, {} threads read texels that are spread over {}.", threads->size(),
-                      format_size(spread)));
+                      format_size(spread)),
+          plain, frame.slide != nullptr ? Font::heading : Font::body);
   ImGui::Spacing();
-  wrapped(
-      "Threads that run together wait for each other, and memory comes in whole lines of neighbouring "
-      "texels. The closer the white texels, "
-      "the fewer lines one step needs.",
-      muted);
+  if (frame.slide == nullptr)
+    wrapped(
+        "Threads that run together wait for each other, and memory comes in whole lines of neighbouring "
+        "texels. The closer the white texels, "
+        "the fewer lines one step needs.",
+        muted);
   ImGui::EndGroup();
 }
 
@@ -149,8 +156,9 @@ void order_panel(const Frame& frame) {
     if (const auto* threads = reads_of(frame.reading(slot)))
       steps = std::max(steps, static_cast<int>(threads->front().size()));
   int step = static_cast<int>(frame.view.step) % steps + 1;
-  ImGui::SetNextItemWidth(-1);
-  if (ImGui::SliderInt("##step", &step, 1, steps, "step %d", ImGuiSliderFlags_NoInput)) {
+  if (frame.slide == nullptr) ImGui::SetNextItemWidth(-1);
+  if (frame.slide == nullptr &&
+      ImGui::SliderInt("##step", &step, 1, steps, "step %d", ImGuiSliderFlags_NoInput)) {
     frame.send(Set<&View::is_playing>{false});
     frame.send(Set<&View::step>{step - 1.0});
   }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "viewer/actions.hpp"
+#include "viewer/caption.hpp"
 #include "viewer/input.hpp"
 #include "viewer/pictures.hpp"
+#include "viewer/slide.hpp"
 #include "viewer/ui/theme.hpp"
 
 /// Panels read the view and the session, and change neither: they send commands and actions.
@@ -29,6 +31,7 @@ struct State {
   std::optional<FileDialog> dialog;
   std::filesystem::path folder = ".";
   bool shows_keys = false;
+  bool is_recording = false;
 };
 
 struct Frame {
@@ -38,6 +41,8 @@ struct Frame {
   std::span<const Stroke> strokes;
   State& state;
   Outbox& outbox;
+  /// Set on a stage, which is a frame for a film: it has no controls.
+  const Slide* slide = nullptr;
 
   void send(Command command) const { outbox.commands.push_back(std::move(command)); }
   void ask(Action action) const { outbox.actions.push_back(std::move(action)); }
@@ -55,6 +60,11 @@ struct Frame {
 
 /// The whole window.
 void draw_window(const Frame& frame);
+void draw_stage(const Frame& frame);
+/// Which of A and B wins, or why that cannot be said yet.
+[[nodiscard]] std::string headline_of(const Frame& frame);
+/// The panel of the view's mode.
+void mode_panel(const Frame& frame);
 
 void read_keys(const Frame& frame);
 /// For the menu that is being drawn. Returns whether it closed.
@@ -65,6 +75,7 @@ void file_dialog(const Frame& frame);
 
 void toolbar(const Frame& frame);
 void mode_bar(const Frame& frame);
+void heat_legend(const Frame& frame);
 
 /// Each fills the room that is left in the window.
 void compare_panel(const Frame& frame);
@@ -81,8 +92,6 @@ void slot_figures(const Frame& frame, int slot, Length length);
 /// Says why the slot has no result to show, and returns true; or returns false.
 bool slot_obstacle(const Frame& frame, int slot);
 void knob_widget(const Frame& frame, int slot, std::size_t knob);
-/// A choice's name without the folders of its file.
-[[nodiscard]] std::string short_name(std::string_view name);
 
 /// What the probed texel is made of: in the source and the reference, and in a slot.
 void footprint_panel(const Frame& frame);

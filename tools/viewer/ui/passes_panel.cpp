@@ -37,9 +37,11 @@ std::vector<Station> stations_of(const Plan& plan) {
 
 // One row of one final texel's footprint, merging from left to right. A wider one is drawn to a smaller
 // scale.
-void draw_tree(std::span<const Station> stations, float pitch, float inset, ImU32 colour) {
+// `reach` is how many passes are drawn; the last of them may be on its way.
+void draw_tree(std::span<const Station> stations, ImVec2 cell, float inset, double reach, ImU32 colour) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float height = em(4);
+  const float pitch = cell.x;
+  const float height = cell.y;
   const double last = std::ranges::min(stations, {}, &Station::width).width;
   const double power =
       std::min(1.0, std::log(most_nodes) / std::log(std::max(stations.front().width / last, 2.0)));
@@ -52,6 +54,8 @@ void draw_tree(std::span<const Station> stations, float pitch, float inset, ImU3
         corner.y + height * (static_cast<float>(node) + 0.5F) / static_cast<float>(nodes_of(station)));
   };
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.PushClipRect(
+      corner, {corner.x + inset + em(0.3F) + pitch * static_cast<float>(reach), corner.y + height}, true);
   for (int station = 0; station < std::ssize(stations); ++station) {
     const int from = stations[station].from;
     for (int node = 0; station > 0 && node < nodes_of(from); ++node)
@@ -62,6 +66,7 @@ void draw_tree(std::span<const Station> stations, float pitch, float inset, ImU3
                              std::min(em(0.22F), 0.45F * height / static_cast<float>(nodes_of(station))),
                              colour);
   }
+  canvas.PopClipRect();
   ImGui::Dummy({2 * inset + pitch * static_cast<float>(stations.size() - 1), height});
   tooltip("The reduction tree of one result texel, along one side: each line is a texel that a pass reads.");
 }
@@ -115,13 +120,27 @@ void strip(const Frame& frame, int slot) {
   const auto stations = stations_of(reading.job()->plan());
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const auto gaps = static_cast<float>(stations.size() - 1);
-  const float card =
-      std::max(em(7.6F), std::min(room.y - em(9.8F), std::floor(room.x / (gaps + 1)) - em(0.5F)));
-  const float side = std::clamp(room.y - em(9.8F), em(2), card);
+  const float tree = em(frame.slide != nullptr ? 2.2F : 4);
+  const float tallest = room.y - tree - em(frame.slide != nullptr ? 5 : 5.8F);
+  const float card = std::max(em(7.6F), std::min(tallest, std::floor(room.x / (gaps + 1)) - em(0.5F)));
+  const float side = std::max(em(2), std::min(tallest, card));
   const float pitch = std::max(card + em(0.4F), std::floor((room.x - card) / gaps));
-  draw_tree(stations, pitch, side / 2, slot_colours.at(slot));
-  const ImVec2 start = ImGui::GetCursorPos();
-  for (std::size_t station = 0; station < stations.size(); ++station) {
+  // Both sides take a pass in the same time, so the one with fewer is done first.
+  double reach = gaps;
+  if (frame.slide != nullptr) {
+    std::size_t most = 1;
+    for (const int any : {0, 1})
+      if (const Job* job = frame.reading(any).job()) most = std::max(most, job->plan().passes.size());
+    reach = std::min(reach, frame.slide->passes_shown * static_cast<double>(most));
+  }
+  // A stage cannot be scrolled by hand, so it follows the newest pass.
+  if (frame.slide != nullptr)
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() -
+                         std::floor(std::max(0.0F, pitch * static_cast<float>(reach) + card - room.x)));
+  const float left = ImGui::GetCursorPosX();
+  draw_tree(stations, {pitch, tree}, side / 2, reach, slot_colours.at(slot));
+  const ImVec2 start(left, ImGui::GetCursorPosY());
+  for (std::size_t station = 0; static_cast<double>(station) <= reach; ++station) {
     ImGui::SetCursorPos({start.x + pitch * static_cast<float>(station), start.y});
     ImGui::PushID(static_cast<int>(station));
     ImGui::BeginGroup();
@@ -144,10 +163,12 @@ void strip(const Frame& frame, int slot) {
 void passes_panel(const Frame& frame) {
   const float height = (ImGui::GetContentRegionAvail().y - ImGui::GetStyle().ItemSpacing.y) / 2;
   for (const int slot : {0, 1}) {
-    ImGui::BeginChild(slot_names.at(slot), {0, height}, false,
-                      ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::BeginChild(
+        slot_names.at(slot), {0, height}, false,
+        ImGuiWindowFlags_AlwaysUseWindowPadding |
+            (frame.slide != nullptr ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_HorizontalScrollbar));
     slot_header(frame, slot, em(22));
-    ImGui::SameLine();
+    ImGui::SameLine(0, em(1));
     slot_figures(frame, slot, Length::one_line);
     if (frame.reading(slot).job() != nullptr) strip(frame, slot);
     ImGui::EndChild();

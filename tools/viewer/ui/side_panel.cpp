@@ -171,7 +171,7 @@ void why_panel(const Frame& frame) {
 void side_panel(const Frame& frame) {
   const std::array<Segment, 4> tabs{{{"Ranking", "Every strategy by its device time."},
                                      {"Time and error", "What each strategy's speed costs in accuracy."},
-                                     {"History", "The last runs, and what a frame consists of."},
+                                     {"Frames", "The last runs, and what a frame consists of."},
                                      {"Why", "Experiments on why a chain or a box is faster."}}};
   const Panel panel = frame.view.panel;
   if (const auto clicked = segments("tabs", tabs, static_cast<int>(panel)))
@@ -187,7 +187,7 @@ void side_panel(const Frame& frame) {
   }
   if (panel == Panel::errors)
     strategies_chart(frame, run, trade_off_chart(run), ImGui::GetContentRegionAvail().y);
-  if (panel == Panel::history) history_panel(frame, run);
+  if (panel == Panel::frames) history_panel(frame, run);
   if (panel == Panel::why) why_panel(frame);
   ImGui::EndChild();
 }

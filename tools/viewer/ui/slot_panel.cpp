@@ -56,8 +56,6 @@ void accuracy_line(const Frame& frame, const Result& result) {
 
 }  // namespace
 
-std::string short_name(std::string_view name) { return std::string(name.substr(name.find_last_of('/') + 1)); }
-
 void knob_widget(const Frame& frame, int slot, std::size_t knob) {
   Choice choice = frame.view.slots[slot];
   const Knob& own = choice.strategy().knobs[knob];
@@ -101,6 +99,12 @@ void slot_header(const Frame& frame, int slot, float width) {
   canvas.AddText({std::round(corner.x + (side - width_of(slot_names.at(slot))) / 2),
                   corner.y + ImGui::GetStyle().FramePadding.y},
                  backdrop, slot_names.at(slot));
+  if (frame.slide != nullptr) {
+    ImGui::SameLine();
+    ImGui::AlignTextToFramePadding();
+    text(elided(short_name(name), width - side - em(0.6F)));
+    return ImGui::PopID();
+  }
   ImGui::SameLine(0, 3);
   const float picker = width - side - 6 - width_of("Knobs") - 2 * ImGui::GetStyle().FramePadding.x;
   ImGui::SetNextItemWidth(picker);
@@ -132,7 +136,7 @@ bool slot_obstacle(const Frame& frame, int slot) {
   }
   const Result& result = *reading.result;
   if (result.status == Result::Status::ok) return false;
-  if (frame.session.waits_for_click(result)) {
+  if (frame.slide == nullptr && frame.session.waits_for_click(result)) {
     ImGui::PushID(slot);
     if (button("Run it once", "")) frame.ask(RunAnyway{result.asked});
     ImGui::PopID();
@@ -163,7 +167,7 @@ void slot_figures(const Frame& frame, int slot, Length length) {
   }
 
   const auto& other = frame.reading(1 - slot).result;
-  const bool wins = frame.reading(0).is_timed() && frame.reading(1).is_timed() &&
+  const bool wins = frame.reading(0).is_timed && frame.reading(1).is_timed &&
                     !is_tie(*other->device_us, *result.device_us) &&
                     result.device_us->median < other->device_us->median;
   ImGui::BeginGroup();
@@ -190,7 +194,7 @@ void slot_figures(const Frame& frame, int slot, Length length) {
                    : by_host        ? ", by the host's clock"
                                     : ""),
        muted);
-  if (!frame.session.waits_for_click(result)) return;
+  if (frame.slide != nullptr || !frame.session.waits_for_click(result)) return;
   ImGui::SameLine();
   if (ImGui::SmallButton("Run again")) frame.ask(RunAnyway{result.asked});
   tooltip("It is too slow to run unasked, so these figures stand still.");

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Colours, fonts and small widgets. Text is never a format string or an ID, so a file's name stays as it is.
 namespace mipfold::viewer::ui {
@@ -23,11 +24,15 @@ inline constexpr ImU32 backdrop = IM_COL32(11, 12, 15, 255);
 inline constexpr ImU32 good = IM_COL32(120, 214, 140, 255);
 inline constexpr ImU32 bad = IM_COL32(255, 128, 118, 255);
 
-enum class Font { body, heading, figure };
+/// Only a stage has the font for titles.
+enum class Font { body, heading, figure, title };
 
 /// Rebuilds the fonts and the style. A scale of 1 suits a window of 1280×720, and `density` is its pixels a
 /// unit.
-void apply_theme(float scale, float density);
+/// `stage_letters` makes it a stage's, with those letters beyond the usual ones.
+void apply_theme(float scale, float density, const std::optional<std::string>& stage_letters);
+/// Those of the words' letters that the fonts lack, as code points.
+[[nodiscard]] std::vector<unsigned> missing_letters(const std::string& words);
 
 /// A length in units of the text's size, in whole pixels.
 [[nodiscard]] float em(float count);
@@ -37,7 +42,9 @@ void text(std::string_view words, ImU32 colour = plain, Font font = Font::body);
 /// Text on the line of the widgets that follow it.
 void caption(std::string_view words, ImU32 colour = muted);
 [[nodiscard]] float width_of(std::string_view words, Font font = Font::body);
-void wrapped(std::string_view words, ImU32 colour = plain);
+void wrapped(std::string_view words, ImU32 colour = plain, Font font = Font::body);
+/// What wrapped() would take at this width.
+[[nodiscard]] ImVec2 wrapped_size(std::string_view words, float width, Font font);
 /// With its middle left out, if it is wider than this.
 [[nodiscard]] std::string elided(std::string_view words, float width);
 /// Explains the widget before it while the mouse rests there.

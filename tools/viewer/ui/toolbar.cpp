@@ -24,6 +24,12 @@ void file_menu(const Frame& frame) {
   if (ImGui::MenuItem("Save the view…", "Ctrl+S")) ask_for_path(frame, SaveFile{view});
   if (ImGui::MenuItem("Save A's result…", "Ctrl+R")) ask_for_path(frame, SaveFile{result});
   if (ImGui::MenuItem("Save a screenshot…", "Ctrl+P")) ask_for_path(frame, SaveFile{screenshot});
+  const bool is_recording = frame.state.is_recording;
+  if (ImGui::MenuItem(is_recording ? "Stop recording" : "Record the window", "F9"))
+    frame.ask(Record{Record::Framing::window});
+  if (ImGui::MenuItem("Record without the controls", "F10", false, !is_recording))
+    frame.ask(Record{Record::Framing::stage});
+  if (ImGui::MenuItem("Save the recording as a script…", "Ctrl+T")) ask_for_path(frame, SaveFile{script});
   if (ImGui::MenuItem("Copy the command line", "Ctrl+C")) frame.ask(CopyCommand{});
   if (ImGui::MenuItem("Quit", "Ctrl+Q")) frame.ask(Quit{});
 }

@@ -5,32 +5,6 @@
 namespace mipfold::viewer::ui {
 namespace {
 
-std::string headline_of(const Frame& frame) {
-  if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
-  const auto& a = frame.reading(0).result;
-  const auto& b = frame.reading(1).result;
-  for (const int slot : {0, 1}) {
-    const auto& result = frame.reading(slot).result;
-    if (!result || result->status == Result::Status::ok) continue;
-    return fmt::format("{} {}.", slot_names.at(slot),
-                       frame.session.waits_for_click(*result)     ? "is slow here, so it waits for a click"
-                       : result->status == Result::Status::failed ? "failed; its panel says why"
-                                                                  : "cannot do this; its panel says why");
-  }
-  if (!frame.reading(0).is_timed() || !frame.reading(1).is_timed())
-    return frame.view.is_paused ? "Paused." : "Measuring…";
-  std::string sentence = which_is_faster(*a, *b);
-  // The folders of a user's file would push the verdict off the line.
-  for (const std::string& name : {a->label(), b->label()})
-    if (const std::size_t at = sentence.find(name); at != std::string::npos)
-      sentence.replace(at, name.size(), short_name(name));
-  if (!a->distance || !b->distance) return sentence;
-  const bool a_is_exact = a->distance->is_exact();
-  if (a_is_exact == b->distance->is_exact())
-    return sentence + (a_is_exact ? " Both are exact." : " Neither is exact.");
-  return sentence + (a_is_exact ? " Only A is exact." : " Only B is exact.");
-}
-
 void headline(const Frame& frame) {
   const std::string sentence = headline_of(frame);
   const float width = ImGui::GetContentRegionAvail().x;
@@ -49,13 +23,12 @@ void progress_bar(const Session::Progress& progress, float width) {
 void status_line(const Frame& frame) {
   const auto& progress = frame.session.progress();
   const float width = ImGui::GetContentRegionAvail().x - em(25);
-  std::string line;
-  for (const auto& [api, info] : frame.session.device_list()) {
-    if (api == Api::cpu) continue;
-    line += fmt::format("{}{}: {}{}", line.empty() ? "" : "   ", to_string(api), info.name,
-                        info.processor == Processor::cpu ? ", in software" : "");
-  }
-  text(elided(line, progress ? width : ImGui::GetContentRegionAvail().x), muted);
+  DeviceList devices = frame.session.device_list();
+  devices.erase(Api::cpu);
+  text(elided(devices_line(devices), progress ? width : ImGui::GetContentRegionAvail().x), muted);
+  if (frame.state.is_recording && !progress)
+    plate("Recording. F9 stops it.", {ImGui::GetWindowContentRegionMax().x, ImGui::GetItemRectMax().y},
+          {1, 0.85F}, bad);
   if (!progress) return;
   ImGui::SameLine(width + em(1));
   progress_bar(*progress, em(24));
@@ -111,10 +84,7 @@ void panels(const Frame& frame) {
   constexpr ImGuiWindowFlags bare =
       ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
   ImGui::BeginChild("pictures", {width, height}, false, bare);
-  (view.mode == Mode::grid     ? grid_panel
-   : view.mode == Mode::passes ? passes_panel
-   : view.mode == Mode::order  ? order_panel
-                               : compare_panel)(frame);
+  mode_panel(frame);
   ImGui::EndChild();
 
   if (side == 0) return;
@@ -125,6 +95,31 @@ void panels(const Frame& frame) {
 }
 
 }  // namespace
+
+std::string headline_of(const Frame& frame) {
+  if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
+  const auto& a = frame.reading(0).result;
+  const auto& b = frame.reading(1).result;
+  for (const int slot : {0, 1}) {
+    const auto& result = frame.reading(slot).result;
+    if (!result || result->status == Result::Status::ok) continue;
+    return fmt::format("{} {}.", slot_names.at(slot),
+                       frame.session.waits_for_click(*result)     ? "is slow here, so it waits for a click"
+                       : result->status == Result::Status::failed ? "failed; its panel says why"
+                                                                  : "cannot do this; its panel says why");
+  }
+  if (!frame.reading(0).is_timed || !frame.reading(1).is_timed)
+    return frame.view.is_paused ? "Paused." : "Measuring…";
+  return verdict_on(*a, *b);
+}
+
+void mode_panel(const Frame& frame) {
+  const Mode mode = frame.view.mode;
+  (mode == Mode::grid     ? grid_panel
+   : mode == Mode::passes ? passes_panel
+   : mode == Mode::order  ? order_panel
+                          : compare_panel)(frame);
+}
 
 void draw_window(const Frame& frame) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;

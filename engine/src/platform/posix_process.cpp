@@ -1,0 +1,91 @@
+#include "platform/posix_process.hpp"
+
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+
+#include "core/fail.hpp"
+
+namespace mipfold::platform {
+namespace {
+
+std::atomic<bool> has_been_interrupted = false;
+
+int wait_for_exit(int id) {
+  int status = 0;
+  while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+}  // namespace
+
+// It prints to a file in memory, because a pipe that nobody drains would stall it. Its input is a socket,
+// because writing to a closed one can fail without raising SIGPIPE.
+Child::Child(std::vector<std::string> words) : printed_(memfd_create("printed", MFD_CLOEXEC)) {
+  std::array<int, 2> ends{};
+  if (printed_.number() < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail(ErrorCode::unavailable, "{}", std::strerror(errno));
+  input_.reset(ends[0]);
+  const Descriptor its_end(ends[1]);
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, its_end.number(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&files, printed_.number(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, printed_.number(), STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int error = posix_spawnp(&id_, words.front().c_str(), &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) fail(ErrorCode::unavailable, "{}", std::strerror(error));
+}
+
+Child::~Child() {
+  if (id_ == 0) return;
+  kill(-id_, SIGKILL);
+  wait_for_exit(id_);
+}
+
+bool Child::feed(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(input_.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+  }
+  return true;
+}
+
+std::string Child::finish() {
+  if (id_ == 0) return "it has ended";
+  input_.reset(-1);
+  const int status = wait_for_exit(std::exchange(id_, 0));
+  std::string words(400, ' ');
+  const off_t start = std::max<off_t>(0, lseek(printed_.number(), 0, SEEK_END) - std::ssize(words));
+  words.resize(std::max<ssize_t>(0, pread(printed_.number(), words.data(), words.size(), start)));
+  std::ranges::replace(words, '\n', ' ');
+  if (WIFSIGNALED(status)) return fmt::format("{}({})", words, strsignal(WTERMSIG(status)));
+  return WEXITSTATUS(status) != 0 ? fmt::format("{}(exit status {})", words, WEXITSTATUS(status)) : words;
+}
+
+void catch_interrupt() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { has_been_interrupted = true; };
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool is_interrupted() { return has_been_interrupted; }
+
+}  // namespace mipfold::platform

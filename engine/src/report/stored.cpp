@@ -1,0 +1,89 @@
+#include "report/stored.hpp"
+
+#include "core/fail.hpp"
+#include "io/files.hpp"
+#include "report/json.hpp"
+
+namespace mipfold {
+namespace {
+
+std::optional<Timing> timing_of(const Json& value) {
+  if (value.is_null()) return std::nullopt;
+  const Timing timing{value.at("median"), value.value("min", 0.0), value.at("noise"),
+                      value.value("samples", 0)};
+  if (timing.median < 0 || timing.noise < 0) fail(ErrorCode::bad_file, "a time or its noise is negative");
+  return timing;
+}
+
+StoredResults::Entry entry_of(const Json& result, const std::string& experiment) {
+  const auto words = [&](const char* key) {
+    return result.value(key, Json()).is_null() ? "" : result.at(key).get<std::string>();
+  };
+  const std::string image = result.at("image");
+  std::string request = to_string(Size{result.at("width"), result.at("height")});
+  for (const char* key : {"target", "format", "filter", "cache"})
+    if (!words(key).empty()) request += ", " + words(key);
+  StoredResults::Entry entry{
+      fmt::format("{}{}: {}", experiment, image, request),
+      image,
+      experiment.empty() ? request : "",
+      result.contains("label") ? words("label") : result.at("strategy").get<std::string>(),
+      words("used"),
+      result.at("status"),
+      words("reason"),
+      words("transport"),
+      result.value("exact", Json()) == true,
+      result.value("max_error", Json()).is_null() ? 0 : result.at("max_error").get<double>(),
+      result.value("passes", std::size_t{0}),
+      words("clock") == "host" ? Result::Clock::host : Result::Clock::device,
+      timing_of(result.at("device_us")),
+      timing_of(result.value("frame_us", Json())),
+      timing_of(result.value("floor_us", Json()))};
+  for (const Json& pass : result.value("pass_us", Json::array()))
+    entry.pass_us.push_back({pass.value("pass", ""), timing_of(pass).value()});
+  return entry;
+}
+
+}  // namespace
+
+std::string request_text(const Task& task, MeasureOptions::Cache cache) {
+  return fmt::format("{}, {}, {}, {}, {}", to_string(task.size), to_string(task.target),
+                     to_string(task.format), to_string(task.filter), name_of(cache));
+}
+
+StoredResults StoredResults::load(const std::filesystem::path& path) {
+  const std::string text = io::read_file(path);
+  if (text.empty()) fail(ErrorCode::bad_file, "{}: the file is empty", path.string());
+  try {
+    const Json root = Json::parse(text);
+    if (!root.contains("version") || (!root.contains("results") && !root.contains("experiments")))
+      fail(ErrorCode::bad_file, "it is not the JSON of `mipfold bench` or `mipfold why`");
+    if (root["version"] != results_version)
+      fail(ErrorCode::bad_file, "it has version {}, and this mipfold reads {}", root["version"].dump(),
+           results_version);
+    StoredResults stored;
+    const Json devices = root.value("devices", Json::object());
+    for (const Api api : {Api::gl, Api::cl, Api::cpu}) {
+      if (const Json device = devices.value(key_of(api), Json()); !device.is_null())
+        stored.devices[api] = {device.value("name", ""), device.value("driver", ""),
+                               device.value("gpu", false) ? Processor::gpu : Processor::cpu};
+    }
+    for (const Json& result : root.value("results", Json::array()))
+      stored.entries.push_back(entry_of(result, ""));
+    for (const Json& experiment : root.value("experiments", Json::array())) {
+      const Json ratio = experiment.value("ratio", Json());
+      stored.experiments.push_back(
+          {experiment.at("name"), experiment.value("verdict", ""),
+           ratio.is_null() ? std::nullopt : std::optional<double>(ratio.get<double>())});
+      for (const Json& result : experiment.at("results"))
+        stored.entries.push_back(entry_of(result, stored.experiments.back().name + ", "));
+    }
+    return stored;
+  } catch (const Json::parse_error& error) {
+    fail(ErrorCode::bad_file, "{}: it stops being JSON in UTF-8 at byte {}", path.string(), error.byte);
+  } catch (const std::exception& error) {
+    fail(ErrorCode::bad_file, "{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace mipfold

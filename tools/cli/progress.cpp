@@ -1,0 +1,34 @@
+#include "cli/progress.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "platform/posix.hpp"
+
+namespace mipfold::cli {
+
+void Progress::show(const std::string& what, double share) {
+  seconds_ += watch_.lap() / 1e6;
+  const bool is_terminal = platform::has_terminal();
+  if (is_terminal ? is_visible_ && seconds_ < shown_at_ + 0.1
+                  : log_ == Log::nothing || seconds_ < shown_at_ + 2)
+    return;
+  shown_at_ = seconds_;
+  std::string line = fmt::format("{:3.0f}% {}", 100 * share, what);
+  if (share > 0 && seconds_ > 0.5) {
+    const long left = std::lround(seconds_ * (1 - share) / share);
+    line += fmt::format(", {}:{:02} left", left / 60, left % 60);
+  }
+  is_visible_ = is_terminal;
+  if (is_terminal)
+    fmt::print(stderr, "\r[{:24}] {}\x1b[K", std::string(std::lround(24 * share), '#'), line);
+  else
+    fmt::print(stderr, "{}\n", line);
+}
+
+void Progress::erase() {
+  if (std::exchange(is_visible_, false)) fmt::print(stderr, "\r\x1b[K");
+}
+
+}  // namespace mipfold::cli

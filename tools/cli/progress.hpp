@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "core/stopwatch.hpp"
+
+namespace mipfold::cli {
+
+/// A bar with the time left, on standard error. It is erased when it dies.
+class Progress {
+ public:
+  /// What to print where standard error is no terminal.
+  enum class Log { nothing, lines };
+
+  explicit Progress(Log log) : log_(log) {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { erase(); }
+
+  void show(const std::string& what, double share);
+  /// Makes way for a message.
+  void erase();
+
+ private:
+  Log log_;
+  Stopwatch watch_;
+  double seconds_ = 0;
+  double shown_at_ = 0;
+  bool is_visible_ = false;
+};
+
+}  // namespace mipfold::cli

@@ -1,0 +1,140 @@
+#include <numeric>
+
+#include "cli/inputs.hpp"
+#include "cli/progress.hpp"
+#include "io/files.hpp"
+#include "platform/posix_process.hpp"
+#include "record/player.hpp"
+#include "video/film.hpp"
+#include "viewer/script_file.hpp"
+#include "window/window.hpp"
+
+namespace mipfold::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Interrupted {};
+
+video::Reel reel_for(const Options& options, const viewer::Script& script) {
+  fs::path path = fs::path(options.output).lexically_normal();
+  const video::Container container = video::container_of(path);
+  if (!path.has_filename()) path = path.parent_path();
+  const bool is_gif = container == video::Container::gif;
+  std::vector<std::string> inputs = options.timings;
+  inputs.push_back(options.script);
+  for (const viewer::Scene& scene : script.scenes) inputs.push_back(scene.view.image_name());
+  if (container != video::Container::frames) check_output(path, inputs);
+  for (const fs::path input : inputs)
+    if (container == video::Container::frames && video::is_frame_name(input) && fs::is_directory(path))
+      check_output(path / input.filename(), inputs);
+  return {path, container,
+          options.size.value_or(script.size.value_or(is_gif ? Size{960, 540} : Size{1920, 1080})),
+          options.fps.value_or(script.fps.value_or(is_gif ? 20 : 30))};
+}
+
+void measure(recorder::Timings& timings, Devices& devices, MeasureOptions options) {
+  Progress progress(Progress::Log::lines);
+  double share = 0;
+  options.share_seconds = 0.4;
+  options.tick = [&] {
+    if (platform::is_interrupted()) throw Interrupted{};
+    progress.show("timing the strategies", share);
+  };
+  timings.measure(devices, options, [&](double done) { share = done; });
+}
+
+// Returns whether any strategy has a fault.
+bool warn_of_gaps(const recorder::Timings& timings) {
+  bool has_failure = false;
+  for (const recorder::Figures& figures : timings.all()) {
+    for (const Choice& choice : figures.view.slots) {
+      const Result& result = figures.result_of(choice);
+      if (result.status == Result::Status::ok) continue;
+      warn(fmt::format("warning: {}: the frames will say that {} is {}: {}", figures.origin, choice.name(),
+                       result.status == Result::Status::failed ? "failing" : "unsupported", result.reason));
+      has_failure = has_failure || result.status == Result::Status::failed;
+    }
+  }
+  return has_failure;
+}
+
+struct Effort {
+  int pictures = 0;
+  double microseconds = 0;
+};
+
+// Stops early at Ctrl-C.
+Effort render(recorder::Player& player, const viewer::Script& script, const recorder::Timings& timings,
+              int fps, video::Film& film) {
+  const std::vector<int> counts = recorder::frame_counts(script, fps);
+  const int total = std::reduce(counts.begin(), counts.end());
+  Progress progress(Progress::Log::lines);
+  Effort effort;
+  // A picture that stays is handed over once for several frames, so that it need not be packed again.
+  std::shared_ptr<const Image> held;
+  int repeats = 0;
+  for (std::size_t index = 0; index < counts.size(); ++index) {
+    for (int frame = 0; frame < counts[index] && !platform::is_interrupted(); ++frame) {
+      std::shared_ptr<const Image> picture;
+      effort.microseconds += host_microseconds(
+          [&] { picture = player.picture(script.scenes[index], 1.0 * frame / fps, timings); });
+      if (picture != held) ++effort.pictures;
+      if (held && (picture != held || repeats == 10)) film.add(held, std::exchange(repeats, 0));
+      held = picture;
+      ++repeats;
+      progress.show(fmt::format("frame {} of {}", film.frames() + repeats, total),
+                    1.0 * film.frames() / total);
+    }
+  }
+  if (held) film.add(held, repeats);
+  return effort;
+}
+
+}  // namespace
+
+Exit record(const Options& options) {
+  viewer::View start = viewer::Scene{}.view;
+  start.setup.transport = options.devices.transport;
+  start.setup.cl_device = options.devices.cl_device;
+  const viewer::Script script = viewer::load_script(options.script, start);
+  const video::Reel reel = reel_for(options, script);
+  recorder::Timings timings(script, reel.fps);
+  if (!options.timings.empty()) timings.load(options.timings);
+
+  platform::catch_interrupt();
+  video::Film film(reel);
+  Devices devices([] { return open_context(); }, tuned(options.devices));
+  static_cast<void>(devices.gl());
+  start_opencl(devices, {});
+  try {
+    if (options.timings.empty()) measure(timings, devices, options.measure);
+  } catch (const Interrupted&) {
+    fail(ErrorCode::bad_file, "stopped before the first frame, so nothing was written");
+  }
+  const bool has_failure = warn_of_gaps(timings);
+
+  recorder::Player player(devices, script, reel.size, options.measure.budget_seconds);
+  if (const auto missing = player.missing_letters(); !missing.empty())
+    warn(fmt::format("warning: {}: the font has no U+{:04X}, so the captions show a mark in its place",
+                     options.script, fmt::join(missing, ", U+")));
+  const Effort effort = render(player, script, timings, reel.fps, film);
+  if (film.frames() == 0) fail(ErrorCode::bad_file, "stopped before the first frame, so nothing was written");
+  const bool is_cut = platform::is_interrupted();
+  const fs::path whole = fs::absolute(reel.path).lexically_normal();
+  const fs::path named = whole.has_filename() ? whole : whole.parent_path();
+  const fs::path path = is_cut ? io::unused_name(named.parent_path() / (named.stem().string() + "-partial" +
+                                                                        named.extension().string()))
+                               : reel.path;
+  if (reel.container == video::Container::gif) fmt::print(stderr, "Choosing the palette...\n");
+  film.finish(path);
+  fmt::print(stderr,
+             "{} {}: {} frames of {}, {:.3g} s. Its {} different pictures were drawn at {:.0f} a second "
+             "before encoding, on {}.\n",
+             is_cut ? "Stopped, and saved the start as" : "Saved", path.string(), film.frames(),
+             to_string(reel.size), 1.0 * film.frames() / reel.fps, effort.pictures,
+             effort.pictures / effort.microseconds * 1e6, devices.gl().renderer());
+  return is_cut || has_failure ? Exit::failed : Exit::done;
+}
+
+}  // namespace mipfold::cli

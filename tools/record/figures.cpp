@@ -1,0 +1,62 @@
+#include "record/figures.hpp"
+
+#include <algorithm>
+
+#include "io/read_image.hpp"
+#include "lab/why.hpp"
+
+namespace mipfold::recorder {
+namespace {
+
+// By name, because each reading of a user's file is a strategy of its own.
+void add_new(std::vector<Choice>& choices, const Choice& choice) {
+  if (std::ranges::count(choices, choice.name(), &Choice::name) == 0) choices.push_back(choice);
+}
+
+}  // namespace
+
+void Figures::add(const Choice& choice) { add_new(view.slots, choice); }
+
+std::vector<Choice> Figures::choices() const {
+  std::vector<Choice> all = view.slots;
+  for (const Strategy& strategy : strategies())
+    if (needs_ranking && !strategy.is_auto()) add_new(all, Choice(strategy));
+  return all;
+}
+
+Image Figures::open() const { return io::open_image(view.image_name(), view.setup.format, view.setup.rules); }
+
+Task Figures::task(const Image& image) const {
+  return make_task(image.size(), image.format(), {view.setup.target, view.setup.rules});
+}
+
+void Figures::measure(Devices& here, MeasureOptions options) {
+  here.change_opencl(view.setup.transport, view.setup.cl_device);
+  if (std::ranges::any_of(choices(), [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
+    here.try_opencl();
+  CacheFlush flush(here);
+  Source image(here, open());
+  const Task work = task(image.image());
+  options.cache = view.setup.cache;
+  {
+    Comparison comparison(image, work, flush, options);
+    for (const Choice& choice : choices()) comparison.add(choice);
+    comparison.measure();
+    comparison.measure_passes();
+    run = {view.image_name(), work, options.cache, comparison.results()};
+  }
+  devices = devices_of(here, {&*run, 1});
+  if (!needs_experiments) return;
+  const bool is_gpu = here.info(Api::gl).processor == Processor::gpu;
+  experiments = lab::why(view.image_name(), image, work, flush,
+                         {.pace = is_gpu ? lab::Pace::thorough : lab::Pace::quick,
+                          .progress = [&](auto... /*stage*/) { options.tick(); }})
+                    .experiments;
+}
+
+const Result& Figures::result_of(const Choice& choice) const {
+  return *std::ranges::find(run.value().results, choice.name(),
+                            [](const Result& result) { return result.asked.name(); });
+}
+
+}  // namespace mipfold::recorder

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "lab/experiment.hpp"
+#include "report/stored.hpp"
+#include "viewer/model.hpp"
+
+namespace mipfold::recorder {
+
+struct StoredFile {
+  std::string name;
+  StoredResults content;
+};
+
+/// What a script shows of one image and setup, and its figures.
+struct Figures {
+  /// Its slots are every strategy that is shown with them, and may be more than a view can hold.
+  viewer::View view;
+  std::string origin;  ///< The first scene that needs it.
+  bool needs_ranking = false;
+  bool needs_experiments = false;
+
+  std::optional<Run> run{};
+  DeviceList devices{};
+  std::vector<lab::Experiment> experiments{};
+  /// Where they were not measured here: the files, and their image if it is another.
+  std::string source{};
+
+  void add(const Choice& choice);
+  /// Those that are shown, and the rest of the table for a ranking.
+  [[nodiscard]] std::vector<Choice> choices() const;
+  [[nodiscard]] Image open() const;
+  [[nodiscard]] Task task(const Image& image) const;
+
+  /// Each fills in the figures. Measuring leaves OpenCL as the setup wants it.
+  void measure(Devices& here, MeasureOptions options);
+  void borrow(std::span<const StoredFile> files);
+
+  /// It must be one of the view's.
+  [[nodiscard]] const Result& result_of(const Choice& choice) const;
+};
+
+}  // namespace mipfold::recorder

@@ -1,0 +1,122 @@
+#include <sstream>
+
+#include "core/fail.hpp"
+#include "core/geometry.hpp"
+#include "io/files.hpp"
+#include "platform/posix_process.hpp"
+#include "video/sink.hpp"
+
+namespace mipfold::video {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Only our own options are split at spaces. A path is always one word, and "file:" keeps it from being a URL.
+class Arguments {
+ public:
+  Arguments() { add("ffmpeg -nostdin -loglevel error -xerror -y"); }
+
+  Arguments& add(const std::string& options) {
+    std::istringstream text(options);
+    for (std::string word; text >> word;) words_.push_back(word);
+    return *this;
+  }
+  Arguments& add(const io::Draft& file) {
+    words_.push_back("file:" + file.path().string());
+    return *this;
+  }
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+
+ private:
+  std::vector<std::string> words_;
+};
+
+std::string encoder_options(const Reel& reel) {
+  // ffmpeg's own conversion would use the matrix of standard definition, and leave players to guess.
+  const std::string colours =
+      "-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_inp,format=yuv420p "
+      "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+  if (reel.container == Container::mp4)
+    return fmt::format("{} -c:v libx264 -preset {} -crf 16 -movflags +faststart -f mp4", colours,
+                       reel.effort == Reel::Effort::live ? "ultrafast" : "faster");
+  if (reel.container == Container::webm)
+    return colours + " -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 5 -f webm";
+  // A palette needs every frame before the first is written, so they wait on disk, without loss.
+  return "-c:v qtrle -g 1000 -f mov";
+}
+
+class Ffmpeg final : public Sink {
+ public:
+  explicit Ffmpeg(const Reel& reel) : reel_(reel), draft_(reel.path) {
+    start(Arguments()
+              .add(fmt::format("-f rawvideo -pix_fmt rgb24 -video_size {} -framerate {} -i pipe:0",
+                               to_string(reel.size), reel.fps))
+              .add(encoder_options(reel))
+              .add(draft_));
+  }
+
+  void write(const Image& picture, int count) override {
+    for (int frame = 0; frame < count; ++frame)
+      if (!child_->feed(picture.bytes())) check("it stopped reading " + child_->finish());
+  }
+
+  void finish(const fs::path& path) override {
+    check(child_->finish());
+    if (reel_.container != Container::gif) return draft_.publish(path);
+    const io::Draft palette(path);
+    start(Arguments().add("-f mov -i").add(draft_).add("-vf palettegen -c:v png -f nut").add(palette));
+    check(child_->finish());
+    // Dithering would bury the differences that a comparison is there to show.
+    const io::Draft gif(path);
+    start(Arguments()
+              .add("-f mov -i")
+              .add(draft_)
+              .add("-f nut -i")
+              .add(palette)
+              .add("-lavfi paletteuse=dither=none:diff_mode=rectangle -f gif")
+              .add(gif));
+    check(child_->finish());
+    gif.publish(path);
+  }
+
+ private:
+  void start(const Arguments& arguments) {
+    try {
+      child_.emplace(arguments.words());
+    } catch (const Error& error) {
+      fail(ErrorCode::unavailable,
+           "cannot write {}: video needs the ffmpeg program, which did not start ({}). Install it, on Debian "
+           "or Ubuntu with `sudo apt install ffmpeg`. A folder of PNG frames works without it",
+           reel_.path.string(), error.what());
+    }
+  }
+
+  // ffmpeg may report a full disk and still exit with 0, so anything that it prints is a failure.
+  void check(const std::string& complaint) const {
+    if (!complaint.empty())
+      fail(ErrorCode::bad_file, "cannot write {}: ffmpeg failed: {}", reel_.path.string(), complaint);
+  }
+
+  Reel reel_;
+  io::Draft draft_;
+  std::optional<platform::Child> child_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> open_ffmpeg(const Reel& reel) {
+  if (reel.container == Container::mp4 && (reel.size.width % 2 != 0 || reel.size.height % 2 != 0))
+    fail(ErrorCode::bad_request,
+         "cannot write {}: the size {} is odd, and H.264 for browsers needs even sides; .webm, .gif and PNG "
+         "frames do not",
+         reel.path.string(), to_string(reel.size));
+  if (reel.container == Container::gif && reel.fps > 50)
+    fail(ErrorCode::bad_request,
+         "cannot write {}: browsers slow down a GIF of over 50 frames a second, and this has {}",
+         reel.path.string(), reel.fps);
+  if (std::error_code missing; fs::is_other(reel.path, missing))
+    fail(ErrorCode::bad_file, "cannot write {}: it is not a plain file", reel.path.string());
+  return std::make_unique<Ffmpeg>(reel);
+}
+
+}  // namespace mipfold::video

@@ -1,0 +1,59 @@
+#include "core/fail.hpp"
+#include "core/numbers.hpp"
+#include "io/files.hpp"
+#include "io/write_png.hpp"
+#include "video/sink.hpp"
+
+namespace mipfold::video {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string frame_name(int index) { return fmt::format("frame-{:06}.png", index); }
+
+class Frames final : public Sink {
+ public:
+  // Within a folder that exists, because it may be a disk of its own.
+  explicit Frames(const fs::path& folder)
+      : folder_(folder), draft_(fs::is_directory(folder) ? folder / "frames" : folder) {
+    if (fs::exists(folder) && !fs::is_directory(folder))
+      fail(ErrorCode::bad_file, "cannot write {}: it is a file, and PNG frames need a folder",
+           folder.string());
+    if (std::error_code error; !fs::create_directory(draft_.path(), error))
+      fail(ErrorCode::bad_file, "cannot write {}: {}", folder.string(), error.message());
+  }
+
+  void write(const Image& picture, int count) override {
+    const std::string content = io::encode_png(picture.view());
+    try {
+      for (int frame = 0; frame < count; ++frame)
+        io::write_file(draft_.path() / frame_name(count_++), content);
+    } catch (const Error& error) {
+      fail(error.code(), "{} is left as it was: {}", folder_.string(), error.what());
+    }
+  }
+
+  void finish(const fs::path& folder) override {
+    fs::create_directory(folder);
+    for (int index = 0; index < count_; ++index)
+      fs::rename(draft_.path() / frame_name(index), folder / frame_name(index));
+    // What is left of a longer recording would play as this one's end.
+    for (int index = count_; fs::remove(folder / frame_name(index));) ++index;
+  }
+
+ private:
+  fs::path folder_;
+  io::Draft draft_;
+  int count_ = 0;
+};
+
+}  // namespace
+
+bool is_frame_name(const fs::path& path) {
+  const std::string stem = path.stem().string();
+  return path.filename() == frame_name(parse_number<int>(stem.substr(stem.find('-') + 1)).value_or(-1));
+}
+
+std::unique_ptr<Sink> open_frames(const Reel& reel) { return std::make_unique<Frames>(reel.path); }
+
+}  // namespace mipfold::video

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "lab/experiment.hpp"
+
+/// Captions that quote measured figures, as in "{a.name} takes {a.device_us}".
+namespace mipfold::viewer {
+
+/// What a caption may quote.
+struct Quotable {
+  std::span<const Result> slots;
+  const Run& run;
+  Size shown;  ///< The result's size.
+  std::string device;
+  std::span<const lab::Experiment> experiments;
+};
+
+/// What must have been measured for a caption, beyond the scene's own strategies.
+struct CaptionNeeds {
+  bool quotes = false;
+  bool ranking = false;
+  bool experiments = false;
+};
+
+/// Throws ErrorCode::bad_file for a name that does not exist, with the nearest that does.
+CaptionNeeds check_caption(std::string_view text, std::size_t slots);
+/// Where a quoted strategy has no figures, the result says so instead, because the sentence would not hold.
+[[nodiscard]] std::string fill_caption(std::string_view text, const Quotable& facts);
+
+/// Which of A and B is faster, and which is exact. Both must have times.
+[[nodiscard]] std::string verdict_on(const Result& a, const Result& b);
+/// A name without the folders of its file.
+[[nodiscard]] std::string short_name(std::string_view name);
+
+}  // namespace mipfold::viewer

@@ -1,0 +1,91 @@
+// A frame for a film: a caption, the pictures or a chart, and where the times come from.
+#include <algorithm>
+
+#include "viewer/ui/panels.hpp"
+
+namespace mipfold::viewer::ui {
+namespace {
+
+constexpr ImGuiWindowFlags unframed = ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar;
+
+void title_card(const Slide& slide, ImVec2 room) {
+  const std::string words = slide.caption.value_or("");
+  const float width = room.x - em(8);
+  const Font font = wrapped_size(slide.title, width, Font::title).y < room.y / 2 ? Font::title : Font::figure;
+  const float height =
+      wrapped_size(slide.title, width, font).y + em(2.4F) + wrapped_size(words, width, Font::heading).y;
+  ImGui::SetCursorPos({em(4.5F), std::max(0.0F, std::floor((room.y - height) / 2))});
+  ImGui::BeginChild("title", {width, height + em(1)}, false, unframed);
+  wrapped(slide.title, plain, font);
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  for (const int slot : {0, 1}) {
+    const float left = at.x + em(3) * static_cast<float>(slot);
+    ImGui::GetWindowDrawList()->AddRectFilled({left, at.y + em(0.7F)}, {left + em(3), at.y + em(1)},
+                                              slot_colours.at(slot));
+  }
+  ImGui::Dummy({0, em(1.8F)});
+  wrapped(words, muted, Font::heading);
+  ImGui::EndChild();
+}
+
+// Always as high, so that the pictures stay where they are from scene to scene.
+void caption_band(const std::string& words) {
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, em(3.4F));
+  const Font font = wrapped_size(words, size.x, Font::heading).y <= size.y ? Font::heading : Font::body;
+  ImGui::BeginChild("caption", size, false, unframed);
+  ImGui::SetCursorPosY(std::max(0.0F, std::floor((size.y - wrapped_size(words, size.x, font).y) / 2)));
+  wrapped(words, plain, font);
+  ImGui::EndChild();
+}
+
+// A chart of few bars gets large letters, and one of many gets small ones.
+void chart_card(const Chart& chart) {
+  ImGui::BeginChild("chart", {0, 0}, false,
+                    ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NoScrollbar);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const auto height_in = [&](Font font) {
+    return static_cast<float>(lay_out(chart, room.x, room.y, 0.88 * wrapped_size("x", 0, font).y).height);
+  };
+  const Font font = room.x > em(50) && chart.points.size() < 9 && height_in(Font::heading) <= room.y
+                        ? Font::heading
+                        : Font::body;
+  ImGui::SetCursorPosY(ImGui::GetCursorPosY() + std::max(0.0F, std::floor((room.y - height_in(font)) / 2)));
+  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]);
+  if (chart.points.empty())
+    text("Nothing has been measured for this chart.", muted);
+  else
+    chart_panel(chart, room.y);
+  ImGui::PopFont();
+  ImGui::EndChild();
+}
+
+}  // namespace
+
+void draw_stage(const Frame& frame) {
+  const Slide& slide = *frame.slide;
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::Begin("stage", nullptr, ImGuiWindowFlags_NoDecoration);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float footer_top = ImGui::GetCursorPosY() + room.y - em(1);
+  if (slide.layout == Slide::Layout::title) {
+    title_card(slide, room);
+  } else {
+    const bool has_pictures = slide.layout == Slide::Layout::pictures;
+    caption_band(slide.caption ? *slide.caption : has_pictures ? headline_of(frame) : "");
+    ImGui::BeginChild("body", {0, footer_top - em(0.4F) - ImGui::GetCursorPosY()}, false, unframed);
+    if (has_pictures) {
+      ImGui::BeginChild("pictures", {slide.chart ? std::floor(0.56F * room.x) : 0, 0}, false, unframed);
+      mode_panel(frame);
+      ImGui::EndChild();
+      ImGui::SameLine();
+    }
+    if (slide.chart) chart_card(*slide.chart);
+    ImGui::EndChild();
+  }
+  ImGui::SetCursorPosY(footer_top);
+  text(elided(slide.footer, room.x), muted);
+  ImGui::End();
+}
+
+}  // namespace mipfold::viewer::ui
