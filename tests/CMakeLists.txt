@@ -7,8 +7,8 @@ target_compile_definitions(mipfold_test_support PRIVATE MIPFOLD_CORPUS="${PROJEC
 
 add_executable(mipfold_tests
   cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp files_test.cpp knobs_test.cpp lab_test.cpp
-  measure_test.cpp plan_test.cpp properties_test.cpp runtime_test.cpp strategies_test.cpp user_shaders_test.cpp
-  viewer_test.cpp viewer_window_test.cpp)
+  measure_test.cpp plan_test.cpp properties_test.cpp record_test.cpp runtime_test.cpp script_test.cpp
+  strategies_test.cpp user_shaders_test.cpp viewer_test.cpp viewer_window_test.cpp)
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
 add_dependencies(mipfold_tests mipfold broken_platform)
 mipfold_compile_by_folder(mipfold_test_support mipfold_tests)
@@ -24,7 +24,7 @@ target_link_libraries(mipfold_sharing_tests PRIVATE mipfold_test_support ${CMAKE
 # One process for each group, not for each test, so that a group shares its context and its compiled programs.
 # The last group is whatever the others leave.
 set(others "")
-foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*")
+foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*" "Record*")
   string(REGEX REPLACE "[^A-Za-z]" "" name ${group})
   add_test(NAME ${name} COMMAND mipfold_tests --gtest_filter=${group})
   string(APPEND others ":${group}")

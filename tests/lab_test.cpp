@@ -140,9 +140,14 @@ TEST(Charts, BarsStartFromZeroAndStayInsideWhateverTheValues) {
 TEST(Diff, TellsEveryKindOfChange) {
   using enum Change::Kind;
   const auto entry = [](double median, const char* status = "ok", bool is_exact = true, double error = 1) {
-    return StoredResults{
-        {},
-        {{"work", "name", status, "", is_exact, error, Timing{median, median, 0.05}, Timing{1, 1, 0.05}}}};
+    return StoredResults{{},
+                         {{.work = "work",
+                           .name = "name",
+                           .status = status,
+                           .is_exact = is_exact,
+                           .error = error,
+                           .device_us = Timing{median, median, 0.05},
+                           .frame_us = Timing{1, 1, 0.05}}}};
   };
   const auto kind = [&](const StoredResults& after, DiffOptions options = {}) {
     return changes_between(entry(100), after, options).at(0).kind;

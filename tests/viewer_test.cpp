@@ -2,6 +2,7 @@
 #include "runtime/choices.hpp"
 #include "support/cli.hpp"
 #include "viewer/actions.hpp"
+#include "viewer/command_line.hpp"
 #include "viewer/script_file.hpp"
 
 namespace mipfold::testing {
@@ -53,7 +54,7 @@ TEST(ViewerModel, TimeMovesOnlyWhatIsPlaying) {
 class ViewerFiles : public Cli {};
 
 TEST_F(ViewerFiles, AViewComesBackWholeFromAnotherPlace) {
-  run("mkdir -p old/views");
+  run("mkdir -p old/views && touch 'old/Größe 写真.png'");
   io::write_file(*this / "old/my \"k\".frag", shader_text("example:karis.frag"));
   const auto view_in = [&](const std::string& folder) {
     return View{.images = {"pattern:noise:8x8", *this / (folder + "/Größe 写真.png")},

@@ -190,5 +190,32 @@ TEST_F(ViewerWindow, AViewIsSavedAndOpenedAndABadFileChangesNothing) {
   ASSERT_TRUE(title_shows("frag.box against frag.chain, 128x128 to 4x4, grid, pattern:gradient:128x128"));
 }
 
+TEST_F(ViewerWindow, AKeyRecordsWithOrWithoutTheControlsAndTheScriptPlays) {
+  if (run("ffmpeg -version").status != 0) {
+    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide ffmpeg";
+    GTEST_SKIP() << "there is no ffmpeg";
+  }
+  for (const auto& [key, name] : {std::pair("F9", "mipfold.mp4"), {"F10", "mipfold-2.mp4"}}) {
+    const std::string video = name;
+    const std::string before = title();
+    act(fmt::format("key {} sleep 1 key x", key));
+    ASSERT_TRUE(eventually([&] { return title() != before; }));
+    act("sleep 0.5 key F9");
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(*this / video); }));
+    ASSERT_EQ(run("ffmpeg -y -v error -i " + video + " -frames:v 1 first.png").status, 0);
+    const Image first = io::read_image(*this / "first.png");
+    EXPECT_EQ(first.size(), (Size{1280, 720}));
+    // The lit button of the mode is one of the controls.
+    EXPECT_EQ(texel_at(first.view(), 20, 71)[0] > 0.6, video == "mipfold.mp4");
+  }
+  answer("ctrl+t", "take");
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(*this / "take.toml"); }));
+  EXPECT_THAT(io::read_file(*this / "take.toml"),
+              ::testing::ContainsRegex("frag.box.*frag.chain.*frag.chain.*frag.box"));
+  EXPECT_EQ(
+      run("sed -i /panel/d take.toml; mipfold record take.toml --size 320x180 --fps 2 -o take.mp4").status,
+      0);
+}
+
 }  // namespace
 }  // namespace mipfold::testing

@@ -30,7 +30,7 @@ Task Figures::task(const Image& image) const {
   return make_task(image.size(), image.format(), {view.setup.target, view.setup.rules});
 }
 
-void Figures::measure(Devices& here, MeasureOptions options) {
+void Figures::measure(Devices& here, MeasureOptions options, const std::function<void(double)>& progress) {
   here.change_opencl(view.setup.transport, view.setup.cl_device);
   if (std::ranges::any_of(choices(), [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
     here.try_opencl();
@@ -50,7 +50,11 @@ void Figures::measure(Devices& here, MeasureOptions options) {
   const bool is_gpu = here.info(Api::gl).processor == Processor::gpu;
   experiments = lab::why(view.image_name(), image, work, flush,
                          {.pace = is_gpu ? lab::Pace::thorough : lab::Pace::quick,
-                          .progress = [&](auto... /*stage*/) { options.tick(); }})
+                          .progress =
+                              [&](std::string_view /*stage*/, int done, int stages) {
+                                progress((done + 1.0) / (stages + 1));
+                                options.tick();
+                              }})
                     .experiments;
 }
 

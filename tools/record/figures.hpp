@@ -32,7 +32,7 @@ struct Figures {
   [[nodiscard]] Task task(const Image& image) const;
 
   /// Each fills in the figures. Measuring leaves OpenCL as the setup wants it.
-  void measure(Devices& here, MeasureOptions options);
+  void measure(Devices& here, MeasureOptions options, const std::function<void(double)>& progress);
   void borrow(std::span<const StoredFile> files);
 
   /// It must be one of the view's.

@@ -60,8 +60,7 @@ void Player::add_figures(Slide& slide, const viewer::Scene& scene, const viewer:
   const std::vector<Result> framed = timings.over_any_transport(view);
   slide.chart = chart_for(scene.shown_chart(), run, framed, figures.experiments);
 
-  DeviceList devices =
-      devices_behind(figures, slide.chart || figures.needs_ranking ? run.results : slide.results);
+  DeviceList devices = devices_behind(figures, needs_of(scene).ranking ? run.results : slide.results);
   for (const Figures& other : timings.all())
     if (scene.shown_chart() == viewer::Panel::frames) devices.merge(devices_behind(other, framed));
   slide.footer =
@@ -83,7 +82,7 @@ std::shared_ptr<const Image> Player::picture(const viewer::Scene& scene, double 
                         : scene.chart != viewer::Panel::hidden ? Slide::Layout::chart
                                                                : Slide::Layout::pictures,
               .passes_shown = now.passes_shown};
-  if (has_figures(scene)) {
+  if (needs_of(scene).quotes) {
     add_figures(slide, scene, now.view, timings);
   } else {
     const Run nothing{};

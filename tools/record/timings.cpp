@@ -11,15 +11,6 @@ namespace {
 using viewer::Panel;
 using viewer::View;
 
-viewer::CaptionNeeds needs_of(const viewer::Scene& scene) {
-  const auto title = viewer::check_caption(scene.title, scene.view.slots.size());
-  const auto caption = viewer::check_caption(scene.caption.value_or(""), scene.view.slots.size());
-  const Panel chart = scene.shown_chart();
-  return {title.quotes || caption.quotes || scene.title.empty(),
-          title.ranking || caption.ranking || chart == Panel::ranking || chart == Panel::errors,
-          title.experiments || caption.experiments || chart == Panel::why};
-}
-
 bool is_for(const Figures& figures, const View& view) {
   return figures.view.image_name() == view.image_name() && figures.view.setup == view.setup;
 }
@@ -34,7 +25,14 @@ void blaming_its_scene(const Figures& figures, const std::function<void()>& work
 
 }  // namespace
 
-bool has_figures(const viewer::Scene& scene) { return needs_of(scene).quotes; }
+viewer::CaptionNeeds needs_of(const viewer::Scene& scene) {
+  const auto title = viewer::check_caption(scene.title, scene.view.slots.size());
+  const auto caption = viewer::check_caption(scene.caption.value_or(""), scene.view.slots.size());
+  const Panel chart = scene.shown_chart();
+  return {title.quotes || caption.quotes || scene.title.empty(),
+          title.ranking || caption.ranking || chart == Panel::ranking || chart == Panel::errors,
+          title.experiments || caption.experiments || chart == Panel::why};
+}
 
 std::vector<int> frame_counts(const viewer::Script& script, int fps) {
   std::vector<int> counts;
@@ -90,8 +88,9 @@ void Timings::measure(Devices& devices, const MeasureOptions& options,
   double done = 0;
   for (const Figures& figures : all_) total += cost_of(figures);
   for (Figures& figures : all_) {
-    progress(done / total);
-    blaming_its_scene(figures, [&] { figures.measure(devices, options); });
+    const auto within = [&](double share) { progress((done + share * cost_of(figures)) / total); };
+    within(0);
+    blaming_its_scene(figures, [&] { figures.measure(devices, options, within); });
     done += cost_of(figures);
   }
   devices.change_opencl(usual.transport, usual.cl_device);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "record/figures.hpp"
+#include "viewer/caption.hpp"
 #include "viewer/script.hpp"
 
 namespace mipfold::recorder {
@@ -26,8 +27,8 @@ class Timings {
   std::vector<Figures> all_;
 };
 
-/// Whether a scene shows or quotes any.
-[[nodiscard]] bool has_figures(const viewer::Scene& scene);
+/// Its pictures and its chart count as quotes.
+[[nodiscard]] viewer::CaptionNeeds needs_of(const viewer::Scene& scene);
 /// How many frames each scene gets. Rounding does not add up over the scenes.
 [[nodiscard]] std::vector<int> frame_counts(const viewer::Script& script, int fps);
 

@@ -9,21 +9,22 @@ namespace mipfold {
 /// What `bench --json` or `why --json` wrote.
 struct StoredResults {
   struct Entry {
-    std::string work;  ///< The experiment, the image and the request. Results match if this and the name do.
-    std::string image;
-    std::string request;  ///< As request_text() gives it; empty for an experiment's trial.
-    std::string name;
-    std::string used;
-    std::string status;
-    std::string reason;
-    std::string transport;
+    std::string
+        work{};  ///< The experiment, the image and the request. Results match if this and the name do.
+    std::string image{};
+    std::string request{};  ///< As request_text() gives it; empty for an experiment's trial.
+    std::string name{};
+    std::string used{};
+    std::string status{};
+    std::string reason{};
+    std::string transport{};
     bool is_exact = false;
     double error = 0;
     std::size_t passes = 0;
     Result::Clock clock{};
-    std::optional<Timing> device_us;
-    std::optional<Timing> frame_us;
-    std::optional<Timing> floor_us;
+    std::optional<Timing> device_us{};
+    std::optional<Timing> frame_us{};
+    std::optional<Timing> floor_us{};
     std::vector<PassTime> pass_us{};
   };
   struct Experiment {
@@ -34,7 +35,7 @@ struct StoredResults {
 
   DeviceList devices;
   std::vector<Entry> entries;
-  std::vector<Experiment> experiments;
+  std::vector<Experiment> experiments{};
 
   /// Throws ErrorCode::bad_file, naming the file and the cause.
   [[nodiscard]] static StoredResults load(const std::filesystem::path& path);

@@ -1,0 +1,110 @@
+// Scripts, their moves and their captions, without any drawing.
+#include "support/cli.hpp"
+#include "viewer/caption.hpp"
+#include "viewer/script_file.hpp"
+#include "viewer/take.hpp"
+
+namespace mipfold::testing {
+namespace {
+
+using namespace viewer;
+
+class ScriptFile : public Cli {
+ protected:
+  Script read(const std::string& scenes) {
+    io::write_file(*this / "s.toml", "version = 1\n[[scene]]\n" + scenes);
+    return load_script(*this / "s.toml", Scene{}.view);
+  }
+  std::string refusal(const std::string& scenes) {
+    return error_of(ErrorCode::bad_file, [&] { read(scenes); });
+  }
+};
+
+TEST_F(ScriptFile, AMistakeHasItsLineItsKeyAndTheNearestName) {
+  for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"durration = 2", "s.toml:3: unknown key 'durration'; the nearest is 'duration'"},
+           {"mode = 'wip'", "s.toml:3: mode: it cannot be 'wip'; the nearest is 'wipe'"},
+           {"strategies = ['auto', 'cl.fussed']",
+            "s.toml:3: strategies: unknown strategy 'cl.fussed'; the nearest is 'cl.fused'"},
+           {"image = 'pattern:zonplate'",
+            "s.toml:3: image: unknown pattern 'zonplate'; the nearest is 'zoneplate'"},
+           {"image = 'gone.png'", "s.toml:3: image: cannot read"},
+           {"caption = '{a.device}'",
+            "s.toml:3: caption: there is no {a.device} in a scene of 2 strategies; the nearest is "
+            "{a.device_us}"},
+           {"title = '{c.name}'", "s.toml:3: title: there is no {c.name}"},
+           {"caption = 'a { b'", "s.toml:3: caption: a { is never closed"},
+           {"duration = 0", "s.toml:3: duration: it must be from"},
+           {"[[scene.move]]\ncenter = [0, 0]", "s.toml:4: unknown key 'center'; the nearest is 'centre'"},
+           {"[[scene.move]]\nat = 4\nduration = 2", "s.toml:5: duration: it must be from 0 to 1,"},
+           {"[[scene.move]]\nzoom = 2\n[[scene.move]]\nzoom = 1",
+            "s.toml:5: this move starts as its scene ends"},
+           {"target = 'mips'\n[[scene.move]]\nfactor = 4", "s.toml:5: factor: it needs"}})
+    EXPECT_THAT(refusal(text), HasSubstr(message));
+}
+
+TEST_F(ScriptFile, MovesEaseAndASceneStartsWhereTheLastEnded) {
+  const Script script = read(
+      "duration = 4\ntarget = 'by 2'\ncaption = 'first'\n"
+      "[[scene.move]]\nat = 1\nduration = 2\nzoom = 16\ncentre = [0.25, 0.5]\nfactor = 50\n"
+      "[[scene.move]]\nwipe = 1\nease = 'linear'\n[[scene]]\nmode = 'wipe'");
+  const Scene& first = script.scenes.at(0);
+  EXPECT_EQ(first.at(1).zoom, 1);
+  EXPECT_LT(first.at(1.5).zoom, 2) << "it starts slowly";
+  EXPECT_DOUBLE_EQ(first.at(2).zoom, 4);
+  EXPECT_EQ(first.at(2).setup.target, Target(By{10}));
+  EXPECT_DOUBLE_EQ(first.at(3.25).wipe, 0.625);
+  const View& next = script.scenes.at(1).view;
+  EXPECT_EQ(std::tuple(next.zoom, next.centre.x, next.wipe, next.setup.target),
+            std::tuple(16, 0.25, 1, Target(By{50})));
+  EXPECT_FALSE(script.scenes[1].caption);
+}
+
+TEST_F(ScriptFile, WhatAUserDidPlaysBackFromItsFile) {
+  View view;
+  Take take;
+  std::vector<View> seen;
+  for (int frame = 0; frame <= 300; ++frame) {
+    if (frame > 50 && frame <= 150) update(view, Zoom{1.02, {0.3, 0.3}});
+    if (frame == 200) update(view, SwapSides{});
+    if (frame == 250) update(view, Set<&View::mode>{Mode::wipe});
+    take.note(frame / 50.0, view);
+    seen.push_back(view);
+  }
+  save_script(*this / "take.toml", take.script());
+  const Script script = load_script(*this / "take.toml", Scene{}.view);
+  ASSERT_EQ(script.scenes.size(), 3);
+  EXPECT_EQ(script.scenes[0].duration, 4);
+  for (const int frame : {20, 100, 150, 199}) {
+    const View played = script.scenes[0].at(frame / 50.0);
+    EXPECT_NEAR(played.zoom / seen[frame].zoom, 1, 0.03) << frame;
+    EXPECT_NEAR(played.centre.x, seen[frame].centre.x, 0.005) << frame;
+  }
+  EXPECT_EQ(script.scenes[2].view.slots, view.slots);
+  EXPECT_EQ(script.scenes[2].view.mode, Mode::wipe);
+  EXPECT_EQ(script.scenes[2].view.panel, view.panel);
+}
+
+TEST(ScriptCaption, QuotesFiguresOrSaysWhyThereAreNone) {
+  const Choice chain = Choice::parse("frag.chain");
+  const Choice fused = Choice::parse("cl.fused");
+  const std::vector<Result> slots{
+      {.asked = chain, .used = chain, .status = Result::Status::ok, .device_us = Timing{1234}},
+      {.asked = fused, .used = fused, .reason = "no OpenCL"}};
+  const mipfold::Run run{};
+  const Quotable facts{slots, run, {4, 2}, "%s {card}", {}};
+  EXPECT_EQ(fill_caption("{{{a.name}}}: {a.device_us}, or {a.device_us} µs, to {target} on {device}", facts),
+            "{frag.chain}: 1.23 ms, or 1234 µs, to 4×2 on %s {card}");
+  EXPECT_EQ(fill_caption("B takes only {b.device_us}", facts), "cl.fused has no figures here: no OpenCL");
+}
+
+TEST(ScriptDemo, EachIsValidAndAboutHalfAMinuteLong) {
+  for (const char* name : {"demo:chain-vs-box", "demo:gl-vs-opencl", "demo:pitfalls"}) {
+    double seconds = 0;
+    for (const Scene& scene : load_script(name, {}).scenes) seconds += scene.duration;
+    EXPECT_NEAR(seconds, 30, 5) << name;
+  }
+}
+
+}  // namespace
+}  // namespace mipfold::testing
