@@ -5,7 +5,7 @@ set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
   COMMAND ${MIPFOLD_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=4.5 --out-path ${glad_folder}
-          --extensions GL_EXT_memory_object,GL_EXT_memory_object_fd,GL_KHR_shader_subgroup c
+          --extensions GL_EXT_memory_object,GL_EXT_memory_object_fd,GL_EXT_texture_compression_s3tc,GL_KHR_shader_subgroup c
   COMMENT "Generating the OpenGL loader"
   VERBATIM)
 add_library(mipfold_glad STATIC ${glad_folder}/src/gl.c)

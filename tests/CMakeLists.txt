@@ -1,17 +1,32 @@
 find_package(GTest REQUIRED)
 
-add_library(mipfold_test_support STATIC support/devices.cpp support/images.cpp support/program.cpp)
-target_include_directories(mipfold_test_support PUBLIC .)
-target_link_libraries(mipfold_test_support PUBLIC mipfold_window GTest::gmock)
-target_compile_definitions(mipfold_test_support PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
+add_library(mipfold_test_files STATIC support/images.cpp support/program.cpp)
+target_include_directories(mipfold_test_files PUBLIC .)
+target_link_libraries(mipfold_test_files PUBLIC mipfold_io GTest::gmock)
+target_compile_definitions(mipfold_test_files PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
+
+add_executable(mipfold_file_tests files_test.cpp)
+target_link_libraries(mipfold_file_tests PRIVATE mipfold_test_files GTest::gmock_main)
+add_test(NAME Files COMMAND mipfold_file_tests)
+
+# Only Clang can link it. Other builds compile it, so that it stays in step and is linted.
+add_library(mipfold_fuzz_entry OBJECT fuzz.cpp)
+target_link_libraries(mipfold_fuzz_entry PUBLIC mipfold_io)
+if(MIPFOLD_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_executable(mipfold_fuzz)
+  target_link_libraries(mipfold_fuzz PRIVATE mipfold_fuzz_entry -fsanitize=fuzzer)
+endif()
+
+add_library(mipfold_test_support STATIC support/devices.cpp)
+target_link_libraries(mipfold_test_support PUBLIC mipfold_test_files mipfold_window)
 
 add_executable(mipfold_tests
-  cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp files_test.cpp knobs_test.cpp lab_test.cpp
+  batch_test.cpp cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp knobs_test.cpp lab_test.cpp
   measure_test.cpp plan_test.cpp properties_test.cpp record_test.cpp runtime_test.cpp script_test.cpp
   strategies_test.cpp user_shaders_test.cpp viewer_test.cpp viewer_window_test.cpp)
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
 add_dependencies(mipfold_tests mipfold broken_platform)
-mipfold_compile_by_folder(mipfold_test_support mipfold_tests)
+mipfold_compile_by_folder(mipfold_test_files mipfold_tests)
 
 add_library(broken_platform MODULE support/broken_platform.cpp)
 target_compile_definitions(broken_platform PRIVATE CL_TARGET_OPENCL_VERSION=120)

@@ -1,7 +1,5 @@
 // The program, run as a user runs it.
 #include "support/cli.hpp"
-#include "io/files.hpp"
-#include "io/read_image.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -38,10 +36,10 @@ TEST_F(Cli, MipsAreWrittenALevelAFile) {
   expect_done(
       "mipfold reduce pattern:card:5x3 --mips -o 'level {level}.png' && mipfold reduce pattern:card:1x1 "
       "--mips -o 'one{level}.png'");
-  EXPECT_EQ(io::read_image(*this / "level 0.png").size(), (Size{5, 3}));
-  EXPECT_EQ(io::read_image(*this / "level 1.png").size(), (Size{2, 1}));
-  EXPECT_EQ(io::read_image(*this / "level 2.png").size(), (Size{1, 1}));
-  EXPECT_EQ(io::read_image(*this / "one0.png").size(), (Size{1, 1}));
+  EXPECT_EQ(io::read_image(*this / "level 0.png").image.size(), (Size{5, 3}));
+  EXPECT_EQ(io::read_image(*this / "level 1.png").image.size(), (Size{2, 1}));
+  EXPECT_EQ(io::read_image(*this / "level 2.png").image.size(), (Size{1, 1}));
+  EXPECT_EQ(io::read_image(*this / "one0.png").image.size(), (Size{1, 1}));
 }
 
 TEST_F(Cli, OneBadFileDoesNotStopAFolder) {
@@ -64,7 +62,7 @@ TEST_F(Cli, MistakesGetOneLineAndAStatus) {
   expect_refused("reduce in.png --by 2 --mips -o out.png", 2, "only one of");
   expect_refused("reduce in.png -o out.png", 2, "needs a target");
   expect_refused("reduce in.png --mips -o out.png", 2, "{level}");
-  expect_refused("reduce in.png --by 2 -o out.jpg", 2, ".png");
+  expect_refused("reduce in.png --by 2 -o out.webp", 2, ".png");
   expect_refused("reduce in.png --by 2 -o ./in.png", 2, "never overwrites");
   expect_refused("reduce in.png pattern:noise:4x4 --by 2 -o out.png", 2, "both be written");
   expect_refused("reduce in.png --by 2 --op max -s gl.mipmap -o out.png", 1, "gl.mipmap is unsupported");
@@ -97,9 +95,9 @@ TEST_F(Cli, ListShowsEveryStrategy) {
 }
 
 TEST_F(Cli, TuneStoresWinnersThatAutoUsesAndADamagedFileIsIgnored) {
-  const std::string reduce = "mipfold reduce pattern:noise:8x8 --by 2 -o a.png";
+  const std::string bench = "mipfold bench pattern:noise:8x8 --by 2 -s auto";
   run(R"(mkdir mipfold && echo '{"version": 1, "winn' >mipfold/tuning.json)");
-  const Outcome damaged = run(reduce);
+  const Outcome damaged = run(bench);
   EXPECT_EQ(damaged.status, 0);
   EXPECT_THAT(damaged.err, HasSubstr("warning: ignoring the tuning file"));
 
@@ -109,10 +107,9 @@ TEST_F(Cli, TuneStoresWinnersThatAutoUsesAndADamagedFileIsIgnored) {
   EXPECT_EQ(tuning["version"], 1);
   ASSERT_EQ(tuning["winners"].size(), 3);
   const auto& best = tuning["winners"][0];
-  const std::string used = run(reduce).err;
-  EXPECT_THAT(used,
-              HasSubstr(best["strategy"].get<std::string>() + " on " + best["device"].get<std::string>()));
-  EXPECT_THAT(used, ::testing::Not(HasSubstr("warning")));
+  const Outcome used = run(bench);
+  EXPECT_THAT(used.out, HasSubstr("auto (" + best["strategy"].get<std::string>() + ")"));
+  EXPECT_THAT(used.err, ::testing::Not(HasSubstr("warning")));
 }
 
 }  // namespace

@@ -1,76 +1,298 @@
-#include "io/files.hpp"
+// Reading and writing images. It needs only mipfold_io, so that a build with sanitizers is short.
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>
 
-#include "io/read_image.hpp"
-#include "io/write_png.hpp"
-#include "support/devices.hpp"
+#include "core/geometry.hpp"
+#include "io/image_names.hpp"
+#include "io/write_image.hpp"
+#include "support/errors.hpp"
 #include "support/images.hpp"
 #include "support/program.hpp"
 
 namespace mipfold::testing {
 namespace {
 
-// The mean of each stored channel over the top left quadrant.
-Texel first_quadrant(const Image& image) {
-  const Image corner =
-      crop(image.view(), {ceil_div(image.size().width, 2), ceil_div(image.size().height, 2)});
-  const auto samples = samples_of(convert(corner.view(), parse_format("rgba32f"), Conversion::keep_numbers));
-  Texel mean{};
-  for (std::size_t i = 0; i < samples.size(); ++i)
-    mean[i % 4] += samples[i] / static_cast<double>(area(corner.size()));
-  return mean;
+using namespace std::string_literals;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+io::ImageFile decoded(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  return io::decode_image("x", stream, {});
 }
 
-TEST(Files, ThePhotosAndPngSuiteAreReadAsTheManifestSays) {
-  const auto folder = corpus();
-  if (!folder) GTEST_SKIP() << "the corpus is not beside the project";
-  std::ifstream manifest(*folder / "MANIFEST.tsv");
-  int checked = 0;
-  for (std::string line; std::getline(manifest, line);) {
+std::string refusal_of(const std::string& bytes) {
+  return error_of(ErrorCode::bad_file, [&] { decoded(bytes); });
+}
+
+std::string with_word(std::string bytes, std::size_t at, std::uint32_t word) {
+  for (std::size_t i = 0; i < 4; ++i) bytes.at(at + i) = static_cast<char>(word >> 8 * i);
+  return bytes;
+}
+
+// Of each quadrant's red, green, blue and alpha, as the manifest defines them.
+std::vector<double> quadrant_means(const Image& image) {
+  const auto [width, height] = image.size();
+  const Size size{ceil_div(width, 2), ceil_div(height, 2)};
+  const Format wide = parse_format("rgba32f");
+  std::vector<double> means(16);
+  Image row({size.width, 1}, wide);
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    const ImageView part =
+        part_of(image.view(), quadrant % 2 * (width / 2), quadrant / 2 * (height / 2), size);
+    for (int y = 0; y < size.height; ++y) {
+      convert_row(part, y, wide, Conversion::keep_numbers, AlphaChange::none, row.row(0));
+      const auto samples = samples_of(row);
+      for (std::size_t i = 0; i < samples.size(); ++i)
+        if (std::isfinite(samples[i]))
+          means[std::size_t{4} * quadrant + i % 4] += samples[i] / static_cast<double>(area(size));
+    }
+  }
+  return means;
+}
+
+class Corpus : public ::testing::Test, public Sandbox {
+ protected:
+  void SetUp() override {
+    const auto found = corpus();
+    if (!found) GTEST_SKIP() << "the corpus is not beside the project";
+    folder_ = *found;
+  }
+  [[nodiscard]] std::string bytes_of(const std::string& name) const { return io::read_file(folder_ / name); }
+
+  std::filesystem::path folder_;
+};
+
+TEST_F(Corpus, EveryRowOfTheManifestHolds) {
+  // The rare kinds that are refused, with a word of the cause. Every other valid file must be read.
+  const std::map<std::string, std::string> refused{{"bmpsuite/pal4rle.bmp", "run-length"},
+                                                   {"bmpsuite/pal8rle.bmp", "run-length"},
+                                                   {"bmpsuite/rgb16-565pal.bmp", "rare kind"},
+                                                   {"bmpsuite/rgb24pal.bmp", "rare kind"},
+                                                   {"jpeg/12bit_grey.jpg", "12-bit"}};
+  std::istringstream manifest(bytes_of("MANIFEST.tsv"));
+  int rows = 0;
+  std::string line;
+  for (std::getline(manifest, line); std::getline(manifest, line); ++rows) {
     std::istringstream row(line);
     std::string path;
     std::string kind;
     Size size;
     double tolerance = 0;
     std::getline(row, path, '\t') >> kind >> size.width >> size.height >> tolerance;
-    if (kind != "ordinary" || !(path.starts_with("photos/") || path.starts_with("pngsuite/"))) continue;
-    const Image image = io::read_image(*folder / path);
-    EXPECT_EQ(image.size(), size) << path;
-    for (const double mean : first_quadrant(image)) {
+    SCOPED_TRACE(path);
+    if (kind == "broken" || (kind == "exotic" && refused.contains(path))) {
+      const std::string message =
+          error_of(ErrorCode::bad_file, [&] { static_cast<void>(io::read_image(folder_ / path)); });
+      EXPECT_THAT(message,
+                  ::testing::AllOf(HasSubstr(path), HasSubstr(kind == "broken" ? ": " : refused.at(path))));
+      continue;
+    }
+    const Image image = io::read_image(folder_ / path).image;
+    EXPECT_EQ(image.size(), size);
+    for (const double mean : quadrant_means(image)) {
       double expected = 0;
       row >> expected;
-      EXPECT_NEAR(mean, expected, tolerance) << path;
+      EXPECT_NEAR(mean, expected,
+                  tolerance * (is_float(image.format()) ? std::max(1.0, std::abs(expected)) : 1));
     }
-    ++checked;
   }
-  EXPECT_GT(checked, 100);
+  EXPECT_GT(rows, 250);
 }
 
-TEST(Files, PngKeepsChannelsAndDepth) {
-  const Sandbox sandbox;
-  for (const char* format : {"sr8", "sla8", "srgb8", "srgba8", "sr16", "srgba16"}) {
-    const Image image = random_image({7, 5}, parse_format(format), 1);
-    io::write_png(sandbox / "Größe 写真.png", image.view());
-    EXPECT_EQ(io::read_image(sandbox / "Größe 写真.png"), image) << format;
+TEST_F(Corpus, AFileThatIsCutShortIsRefusedWhereverItIsCut) {
+  for (const char* name :
+       {"pngsuite/basi2c16.png", "jpeg/baseline_420.jpg", "jpeg/progressive_420.jpg",
+        "jpeg/arithmetic_444.jpg", "bmpsuite/pal8.bmp", "bmpsuite/rgb24.bmp", "tga/200x32_rgba_bl_raw.tga",
+        "tga/200x32_rgb_tl_rle.tga", "made/rgb16.ppm", "hdr/san_giuseppe_bridge.hdr", "exr/stripes.exr",
+        "exr/Garden.exr", "dds/dds_bc1_mips.dds", "dds/dds_rgb8.dds", "ktx2/R8G8B8A8_SRGB_mips.ktx2"}) {
+    const std::string whole = bytes_of(name);
+    for (std::size_t part = 1; part < 24; ++part) {
+      SCOPED_TRACE(fmt::format("{} at {}/24", name, part));
+      EXPECT_THAT(refusal_of(whole.substr(0, whole.size() * part / 24)),
+                  HasSubstr(part < 12 ? "cannot decode x" : "cut short"));
+    }
   }
 }
 
-TEST(Files, ErrorsNameTheFileAndTheCause) {
-  const Sandbox sandbox;
-  const auto refusal = [&](const char* name) {
-    return error_of(ErrorCode::bad_file, [&] { static_cast<void>(io::read_image(sandbox / name)); });
+TEST_F(Corpus, AJpegThatLacksOnlyItsEndMarkerIsWhole) {
+  const std::string whole = bytes_of("jpeg/baseline_420.jpg");
+  EXPECT_TRUE(decoded(whole.substr(0, whole.size() - 2)).image == decoded(whole).image);
+}
+
+// Khronos's own tools wrote these.
+TEST_F(Corpus, Ktx2HasTheSameHeaderAndDescriptorAsTheReferenceFiles) {
+  for (const char* format : {"R8G8B8A8_SRGB", "R8G8B8A8_UNORM", "R8G8B8_SRGB", "R16G16B16A16_UNORM",
+                             "R16G16B16A16_SFLOAT", "R32G32B32A32_SFLOAT"}) {
+    const std::string theirs = bytes_of(fmt::format("ktx2/{}_mips.ktx2", format));
+    const Image image = decoded(theirs).image;
+    std::vector<ImageView> levels;
+    for (int side = 16; side > 0; side /= 2) levels.push_back(part_of(image.view(), 0, 0, {side, side}));
+    io::write_image(*this / "a.ktx2", levels);
+    const std::string ours = io::read_file(*this / "a.ktx2");
+    const auto number = [](const std::string& file, std::size_t at) {
+      return static_cast<unsigned char>(file.at(at)) +
+             std::size_t{256} * static_cast<unsigned char>(file.at(at + 1));
+    };
+    EXPECT_EQ(ours.substr(0, 60), theirs.substr(0, 60)) << format;
+    EXPECT_EQ(ours.substr(number(ours, 48), number(ours, 52)),
+              theirs.substr(number(theirs, 48), number(theirs, 52)))
+        << format;
+    const std::size_t texel = texel_bytes(image.format());
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+      const std::size_t start = number(ours, 80 + 24 * level);
+      const Image wanted = crop(levels[level], levels[level].size);
+      EXPECT_EQ(start % 4 + start % texel, 0) << format;
+      EXPECT_EQ(ours.substr(88 + 24 * level, 16), theirs.substr(88 + 24 * level, 16)) << format;
+      EXPECT_EQ(ours.substr(start, wanted.bytes().size()),
+                std::string(reinterpret_cast<const char*>(wanted.bytes().data()), wanted.bytes().size()));
+      EXPECT_TRUE(level == 0 || start < number(ours, 56 + 24 * level)) << "the smallest comes first";
+    }
+  }
+}
+
+TEST_F(Corpus, AProfileGoesWhereItCanAndIsMissedWhereItCannot) {
+  const io::ImageFile photo = io::read_image(folder_ / "photos/photo_12mp.jpg");
+  ASSERT_THAT(photo.tags.profile, ::testing::Not(IsEmpty()));
+  const ImageView corner = part_of(photo.image.view(), 0, 0, {8, 8});
+  for (const char* name : {"a.png", "a.jpg"}) {
+    EXPECT_THAT(io::write_image(*this / name, corner, {.tags = photo.tags}), IsEmpty());
+    EXPECT_EQ(io::read_image(*this / name).tags.profile, photo.tags.profile);
+  }
+  EXPECT_THAT(io::write_image(*this / "a.dds", corner, {.tags = photo.tags}),
+              ElementsAre(HasSubstr("colour profile")));
+}
+
+class Files : public ::testing::Test, public Sandbox {
+ protected:
+  io::ImageFile through(const std::string& name, const Image& image, const io::Saving& saving = {}) {
+    losses_ = io::write_image(*this / name, image.view(), saving);
+    return io::read_image(*this / name);
+  }
+  std::string bytes_as(const std::string& name, const Image& image) {
+    io::write_image(*this / name, image.view());
+    return io::read_file(*this / name);
+  }
+
+  std::vector<std::string> losses_;
+};
+
+TEST_F(Files, EachTypeKeepsTheFormatsThatItHas) {
+  const std::map<std::string, std::vector<const char*>> kept{
+      {"Größe 写真.png", {"sr8", "sla8", "srgb8", "srgba8", "rgba8", "sr16", "rgb16", "srgba16"}},
+      {"a.exr", {"r16f", "rg32f", "la16f", "rgb16f", "rgba32f"}},
+      {"a.dds",
+       {"r8", "rg8", "rgba8", "srgba8", "r16", "rgba16", "rg16f", "rgb32f", "rgba32f", "rgb10a2",
+        "r11g11b10f"}},
+      {"a.ktx2",
+       {"sr8", "r8", "rg8", "srgb8", "rgba8", "srgb16", "rgb16f", "r32f", "rgb10a2", "r11g11b10f"}}};
+  for (const auto& [name, formats] : kept) {
+    for (const char* format : formats) {
+      const Image image = random_image({7, 300}, parse_format(format), 1);
+      EXPECT_TRUE(through(name, image, {.rules = {.alpha = Alpha::independent}}).image == image)
+          << name << " " << format;
+      EXPECT_THAT(losses_, IsEmpty()) << name << " " << format;
+    }
+  }
+}
+
+TEST_F(Files, WhatATypeLosesGetsAWarning) {
+  const Image deep = flat_image({9, 9}, parse_format("srgba16"), {25700, 0, 65535, 300});
+  EXPECT_THAT(samples_of(crop(through("a.jpg", deep).image.view(), {1, 1})),
+              ::testing::Pointwise(::testing::DoubleNear(2), {100, 0, 255}));
+  EXPECT_THAT(losses_, ElementsAre(HasSubstr("a.jpg loses its alpha"), HasSubstr("8 bits")));
+  through("a.dds", deep);
+  EXPECT_THAT(losses_, ElementsAre(HasSubstr("sRGB tag")));
+  const Image bright = image_of({2, 1}, parse_format("rgb32f"), {3, 0.5, -1, 255.9, 0, 0});
+  EXPECT_THAT(samples_of(through("a.hdr", bright).image), ElementsAre(3, 0.5, 0, 256, 0, 0));
+  EXPECT_THAT(losses_, ElementsAre(HasSubstr("negative")));
+  through("a.png", bright);
+  EXPECT_THAT(losses_, ElementsAre(HasSubstr("cut off at 0 and 1")));
+}
+
+TEST_F(Files, AlphaIsMultipliedIntoAnExrAndDividedOutAgain) {
+  const io::ImageFile exr = through("a.exr", image_of({1, 1}, srgba8, {255, 188, 0, 51}));
+  EXPECT_THAT(samples_of(exr.image), ::testing::Pointwise(::testing::DoubleNear(1e-3), {0.2, 0.1, 0.0, 0.2}));
+  EXPECT_EQ(exr.tags.applied_to({}).alpha, Alpha::premultiplied);
+  EXPECT_THAT(samples_of(through("a.png", exr.image, {.tags = exr.tags}).image),
+              ::testing::Pointwise(::testing::DoubleNear(50), {65535, 188 * 257, 0, 51 * 257}));
+  for (const char* name : {"a.dds", "a.ktx2"})
+    EXPECT_TRUE(through(name, exr.image, {.tags = exr.tags}).tags.is_premultiplied);
+}
+
+TEST_F(Files, ATexturesTagSaysHowItWasAveraged) {
+  const Image image = random_image({3, 3}, srgba8, 2);
+  for (const char* name : {"a.dds", "a.ktx2"}) {
+    EXPECT_EQ(through(name, image).image.format(), srgba8);
+    EXPECT_EQ(through(name, image, {{.color = Color::linear}}).image.format(), rgba8);
+    EXPECT_EQ(through(name, image, {{.op = Op::normal}}).image.format(), rgba8);
+    EXPECT_EQ(samples_of(through(name, image_of({1, 1}, parse_format("sla8"), {20, 2})).image),
+              (std::vector<double>{20, 20, 20, 2}));
+  }
+}
+
+TEST_F(Files, EveryKindOfCompressedBlockIsDecoded) {
+  // Each block is of one colour. The image is wider and taller than one of the decoder's tiles, and ends
+  // within a block.
+  const std::string zeros(16, '\0');
+  const std::string red = "\0\xf8\0\0\0\0\0\0"s;
+  struct Case {
+    std::uint32_t dxgi;
+    std::string block;
+    std::vector<double> texel;
   };
-  io::write_png(sandbox / "whole.png", random_image({64, 64}, srgba8, 2).view());
-  io::write_file(sandbox / "cut.png", io::read_file(sandbox / "whole.png").substr(0, 5000));
-  io::write_file(sandbox / "empty.png", "");
-  io::write_file(sandbox / "text.png", "hello");
-  EXPECT_THAT(refusal("absent.png"), HasSubstr("absent.png: No such file"));
-  EXPECT_THAT(refusal("cut.png"), HasSubstr("cut.png: it is damaged, cut short"));
-  EXPECT_THAT(refusal("empty.png"), HasSubstr("empty.png: the file is empty"));
-  EXPECT_THAT(refusal("text.png"), HasSubstr("text.png: it is not a PNG"));
-  EXPECT_THAT(error_of(ErrorCode::bad_file, [&] { io::write_file(sandbox / "no/such.png", "x"); }),
+  for (const Case& one : std::vector<Case>{{71, red, {255, 0, 0, 255}},
+                                           {74, std::string(8, '\x55') + red, {255, 0, 0, 85}},
+                                           {78, "\x40"s + zeros.substr(9) + red, {255, 0, 0, 64}},
+                                           {80, "\x40", {64}},
+                                           {81, "\x81", {-1}},
+                                           {83, "\x40"s + zeros.substr(9) + "\x20", {64, 32}},
+                                           {95, "\xe3\x7f", {65504, 0, 0}},
+                                           {98, "\xc0\x3f", {254, 0, 0, 0}}}) {
+    const std::size_t length = one.dxgi == 71 || one.dxgi == 80 || one.dxgi == 81 ? 8 : 16;
+    std::string file = with_word(
+        with_word(with_word(bytes_as("a.dds", Image({1, 1}, rgba8)).substr(0, 148), 12, 258), 16, 4101), 128,
+        one.dxgi);
+    file += std::string(length * (1026 * 65 - 1), '\0') + (one.block + zeros).substr(0, length);
+    const Image image = decoded(file).image;
+    EXPECT_EQ(samples_of(crop(part_of(image.view(), 4100, 257, {1, 1}), {1, 1})), one.texel) << one.dxgi;
+    EXPECT_EQ(texel_at(image.view(), 4099, 257)[0], 0) << one.dxgi;
+  }
+}
+
+TEST_F(Files, PnmIsReadInEachOfItsForms) {
+  EXPECT_THAT(samples_of(decoded("P5 1 1 65535\n\x01\x02").image), ElementsAre(258));
+  EXPECT_THAT(samples_of(decoded("P5\n# a note\n2 1\n15\n\x0f\x05").image), ElementsAre(255, 85));
+  EXPECT_THAT(samples_of(decoded("P3\r\n1 1\r\n1023\r\n0 1023 341").image), ElementsAre(0, 65535, 21845));
+  EXPECT_THAT(samples_of(decoded("P1 3 1 10 1").image), ElementsAre(0, 255, 0));
+  EXPECT_THAT(samples_of(decoded("P4 2 2\n\x80\x40").image), ElementsAre(0, 255, 255, 0));
+  EXPECT_THAT(refusal_of("P2 1 1 9 10"), HasSubstr("over its largest"));
+}
+
+TEST_F(Files, ASizeOverTheLimitIsRefusedFromTheHeader) {
+  const Image dot({1, 1}, parse_format("srgb8"));
+  std::string jpeg = bytes_as("a.jpg", dot);
+  jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, "\xea\x60\xea\x60");
+  const std::string exr = bytes_as("a.exr", dot);
+  for (const std::string& header :
+       {jpeg, with_word(exr, exr.find("dataWindow") + 29, 2'000'000'000),
+        with_word(bytes_as("a.dds", dot), 16, 0xffffffff), with_word(bytes_as("a.ktx2", dot), 20, 65537),
+        "P6 30000 30000 255\n"s, "#?RADIANCE\n\n-Y 99999999999 +X 1\n"s,
+        "\0\0\2\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\x18\0"s,
+        "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\1\x86\xa0\0\1\x86\xa0\x08\2\0\0\0\x27\x30\x9c\x9f\0\0\0\0IDAT"s})
+    EXPECT_THAT(refusal_of(header), HasSubstr("over the limit of 500 megapixels"));
+}
+
+TEST_F(Files, ErrorsNameTheFileAndTheCause) {
+  EXPECT_THAT(error_of(ErrorCode::bad_file, [&] { static_cast<void>(io::read_image(*this / "absent.png")); }),
+              HasSubstr("absent.png: No such file"));
+  EXPECT_THAT(refusal_of(""), HasSubstr("x: the file is empty"));
+  EXPECT_THAT(refusal_of("hello"), HasSubstr("x: it is not a PNG"));
+  EXPECT_THAT(refusal_of("RIFF1234WEBPVP8 "), HasSubstr("it is WebP"));
+  EXPECT_THAT(refusal_of(with_word(bytes_as("a.ktx2", Image({1, 1}, rgba8)), 36, 6)), HasSubstr("cube map"));
+  EXPECT_THAT(error_of(ErrorCode::bad_file, [&] { io::write_file(*this / "no/such.png", "x"); }),
               HasSubstr("no/such.png: No such file"));
 }
 

@@ -20,7 +20,7 @@ class Record : public Cli {
       GTEST_SKIP() << "there is no ffmpeg";
     }
     run("mkdir in");
-    io::write_png(*this / "in/flat.png", flat_image({32, 32}, srgba8, {200, 60, 30, 255}).view());
+    io::write_image(*this / "in/flat.png", flat_image({32, 32}, srgba8, {200, 60, 30, 255}).view());
     io::write_file(*this / "in/blue.frag", "void main() { write_stored(target_texel(), vec4(0, 0, 1, 1)); }");
   }
 
@@ -121,7 +121,7 @@ TEST_F(Record, StoredTimesGiveTheSameFramesEachTimeAndNameTheirDevice) {
     change(times);
     io::write_file(*this / "u.json", times.dump());
     expect_done("mipfold record in/s.toml --timings u.json -o f");
-    return io::read_image(*this / "f/frame-000000.png");
+    return io::read_image(*this / "f/frame-000000.png").image;
   };
   const Image usual = frame_with([](nlohmann::json& /*times*/) {});
   EXPECT_TRUE(usual == frame_with([](nlohmann::json& /*times*/) {}));
@@ -133,8 +133,10 @@ TEST_F(Record, StoredTimesGiveTheSameFramesEachTimeAndNameTheirDevice) {
   EXPECT_FALSE(differ_in(usual, renamed, 0, 170));
 
   script("[[scene]]\ntarget = 'by 2'");
-  expect_refused("record in/s.toml --timings t.json -o o.mp4", 1,
-                 "mipfold bench in/flat.png --by 2 -s frag.box");
+  const Outcome lacking = run("mipfold record in/s.toml --timings t.json -o o.mp4");
+  EXPECT_EQ(lacking.status, 1);
+  expect_done(lacking.err.substr(lacking.err.find('\n')) +
+              "mipfold record in/s.toml --timings t.json --timings times-2.json --fps 1 -o f");
 }
 
 TEST_F(Record, AShorterRecordingLeavesNoOldFramesAndOtherFilesAlone) {

@@ -12,6 +12,7 @@ target_compile_definitions(mipfold_window PUBLIC GLFW_INCLUDE_NONE)
 target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
 
 add_library(mipfold_viewer STATIC
+  batch/batch.cpp batch/crew.cpp batch/output_names.cpp
   video/ffmpeg.cpp video/film.cpp video/frames.cpp
   viewer/actions.cpp viewer/camera.cpp viewer/caption.cpp viewer/command_line.cpp viewer/exhibit.cpp viewer/input.cpp
   viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp viewer/screen.cpp viewer/script.cpp viewer/script_file.cpp

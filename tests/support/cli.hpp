@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "io/files.hpp"
-#include "io/read_image.hpp"
-#include "io/write_png.hpp"
+#include "io/image_names.hpp"
+#include "io/write_image.hpp"
 #include "support/devices.hpp"
 #include "support/images.hpp"
 #include "support/program.hpp"
@@ -15,9 +15,11 @@ namespace mipfold::testing {
 class Cli : public ::testing::Test, public Sandbox {
  protected:
   void save(const std::string& name, const char* format, Size size, const std::vector<double>& samples) {
-    io::write_png(*this / name, image_of(size, parse_format(format), samples).view());
+    io::write_image(*this / name, image_of(size, parse_format(format), samples).view());
   }
-  std::vector<double> samples_in(const std::string& name) { return samples_of(io::read_image(*this / name)); }
+  std::vector<double> samples_in(const std::string& name) {
+    return samples_of(io::read_image(*this / name).image);
+  }
   nlohmann::json json_in(const std::string& name) {
     return nlohmann::json::parse(io::read_file(*this / name));
   }

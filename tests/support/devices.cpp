@@ -113,17 +113,6 @@ std::string variant_name(const ::testing::TestParamInfo<Variant>& info) {
   return name;
 }
 
-std::string error_of(ErrorCode code, const std::function<void()>& body) {
-  try {
-    body();
-  } catch (const Error& error) {
-    EXPECT_EQ(error.code(), code) << error.what();
-    return error.what();
-  }
-  ADD_FAILURE() << "nothing was thrown";
-  return {};
-}
-
 }  // namespace mipfold::testing
 
 int main(int argc, char** argv) {

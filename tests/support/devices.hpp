@@ -1,14 +1,11 @@
 #pragma once
 
-#include <gmock/gmock.h>
-
 #include <ostream>
 
 #include "runtime/job.hpp"
+#include "support/errors.hpp"
 
 namespace mipfold::testing {
-
-using ::testing::HasSubstr;
 
 /// Devices on a debug context. Anything that GL's debug output complains of fails the running test.
 [[nodiscard]] std::unique_ptr<Devices> open_devices(DeviceOptions options = {});
@@ -41,9 +38,6 @@ std::ostream& operator<<(std::ostream& out, const Variant& variant);
 [[nodiscard]] std::vector<Variant> variants(Api api);
 [[nodiscard]] std::vector<Variant> exact_variants(Api api);
 [[nodiscard]] std::string variant_name(const ::testing::TestParamInfo<Variant>& info);
-
-/// The message of the Error that `body` must throw with this code.
-[[nodiscard]] std::string error_of(ErrorCode code, const std::function<void()>& body);
 
 #define MIPFOLD_FOR_EACH_API(suite, list)                                                \
   INSTANTIATE_TEST_SUITE_P(Gl, suite, ::testing::ValuesIn(list(Api::gl)), variant_name); \

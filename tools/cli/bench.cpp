@@ -3,7 +3,7 @@
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
 #include "io/files.hpp"
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::cli {
@@ -22,11 +22,14 @@ class Bench {
   // A pattern is made anew at each size, and a file is cropped or repeated.
   void measure_image(const std::string& name) {
     if (options_.sweep.sizes.empty()) return measure_targets(name, [&] { return load(name, options_); });
+    std::optional<io::ImageFile> whole;
     for (const Size size : options_.sweep.sizes) {
       const std::string sized = io::is_pattern(name) ? io::pattern_at(name, size) : name;
       measure_targets(sized, [&] {
-        io::check_size(name, size, ErrorCode::bad_request);
-        return crop(load(sized, options_).view(), size);
+        io::check_size(name, size.width, size.height, ErrorCode::bad_request);
+        if (io::is_pattern(name)) return load(sized, options_);
+        if (!whole) whole = load(name, options_);
+        return io::ImageFile{crop(whole->image.view(), size), whole->tags};
       });
     }
   }
@@ -42,15 +45,18 @@ class Bench {
   }
 
  private:
-  void measure_targets(const std::string& name, const std::function<Image()>& open) {
+  void measure_targets(const std::string& name, const std::function<io::ImageFile()>& open) {
     try {
-      Source source(devices_, open());
+      io::ImageFile file = open();
       Options each = options_;
-      if (options_.sweep.factors.empty()) measure(name, source, task_for(name, source.image(), each));
+      std::vector<Task> tasks;
+      if (options_.sweep.factors.empty()) tasks.push_back(task_for(name, file, each));
       for (const int factor : options_.sweep.factors) {
         each.target = By{factor};
-        measure(name, source, task_for(name, source.image(), each));
+        tasks.push_back(task_for(name, file, each));
       }
+      Source source(devices_, std::move(file.image));
+      for (const Task& task : tasks) measure(name, source, task);
     } catch (const Error& error) {
       status_ = std::max(status_, report(error));
     }

@@ -30,6 +30,8 @@ struct Options {
   std::optional<viewer::Mode> mode;
   std::optional<int> level;
   std::optional<Size> size;
+  std::optional<int> quality;
+  bool shows_stages = false;
   std::string script;
   std::optional<int> fps;
   std::vector<std::string> timings;

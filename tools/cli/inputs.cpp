@@ -5,7 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/texels.hpp"
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 
 namespace mipfold::cli {
 
@@ -21,16 +21,17 @@ Exit report(const Error& error) {
   return error.code() == ErrorCode::bad_request ? Exit::wrong_usage : Exit::failed;
 }
 
-Image load(const std::string& name, const Options& options) {
-  Image image = io::open_image(name, options.format, options.rules);
-  for (const std::string& warning : io::warnings_on(name, image.view(), options.rules))
+io::ImageFile load(const std::string& name, const Options& options) {
+  io::ImageFile file = io::open_image(name, options.format, options.rules);
+  for (const std::string& warning : io::warnings_on(name, file.image.view(), file.omissions, options.rules))
     warn("warning: " + warning);
-  return image;
+  return file;
 }
 
-Task task_for(const std::string& name, const Image& image, const Options& options) {
+Task task_for(const std::string& name, const io::ImageFile& file, const Options& options) {
   try {
-    return make_task(image.size(), image.format(), {options.target.value_or(By{32}), options.rules});
+    return make_task(file.image.size(), file.image.format(),
+                     {options.target.value_or(By{32}), file.tags.applied_to(options.rules)});
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", name, error.what());
   }
@@ -57,12 +58,8 @@ void start_opencl(Devices& devices, std::span<const Choice> choices) {
 }
 
 void check_output(const std::filesystem::path& output, std::span<const std::string> inputs) {
+  io::check_place(output);
   std::error_code missing;
-  if (std::filesystem::is_directory(output, missing))
-    fail(ErrorCode::bad_file, "cannot write {}: it is a folder", output.string());
-  if (output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), missing))
-    fail(ErrorCode::bad_file, "cannot write {}: there is no folder {}", output.string(),
-         output.parent_path().string());
   if (!std::filesystem::exists(output, missing)) return;
   for (const std::string& input : inputs) {
     if (std::filesystem::equivalent(output, input, missing))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "io/image_file.hpp"
 
 /// What the commands share: opening images and devices, and reporting.
 namespace mipfold::cli {
@@ -14,9 +15,9 @@ void warn(std::string_view message);
 Exit report(const Error& error);
 
 /// Opens an image and applies `--format`.
-[[nodiscard]] Image load(const std::string& name, const Options& options);
+[[nodiscard]] io::ImageFile load(const std::string& name, const Options& options);
 /// Without a target, it reduces by 32. Errors name the image.
-[[nodiscard]] Task task_for(const std::string& name, const Image& image, const Options& options);
+[[nodiscard]] Task task_for(const std::string& name, const io::ImageFile& file, const Options& options);
 
 /// The device options with the stored tuning, which is ignored with a warning if it is damaged.
 [[nodiscard]] DeviceOptions tuned(DeviceOptions options);

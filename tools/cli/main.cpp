@@ -4,6 +4,7 @@
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
 #include "core/numbers.hpp"
+#include "platform/posix_process.hpp"
 #include "runtime/choices.hpp"
 #include "viewer/script.hpp"
 
@@ -151,6 +152,21 @@ void add_view(CLI::App& command, Options& options) {
       ->type_name("FILE.png");
 }
 
+void add_reduce(CLI::App& command, Options& options) {
+  add_work(command, options, "See `mipfold list` (default auto)")->required();
+  command
+      .add_option("-o,--output", options.output,
+                  "A .png, .jpg, .hdr, .exr, .dds or .ktx2 file, which may have {name} or {level} in it, or "
+                  "an existing folder")
+      ->required()
+      ->type_name("OUT");
+  command.add_option("--quality", options.quality, "Of a JPEG, from 1 to 100 (default 90)")
+      ->check(CLI::Range(1, 100).description(""))
+      ->type_name("N");
+  command.add_flag("--timings", options.shows_stages,
+                   "Show the time of decoding, upload, reducing, reading back and encoding");
+}
+
 void add_bench(CLI::App& command, Options& options) {
   add_work(command, options, "Any number of times (default every strategy)");
   add_measuring(command, options);
@@ -261,14 +277,7 @@ Exit run(int argc, char** argv) {
 
   add_view(add_command("view", view, "Compare strategies in a window, with timings and errors"), options);
 
-  CLI::App& reducer = add_command("reduce", reduce, "Reduce images and write them as PNG");
-  add_work(reducer, options, "See `mipfold list` (default auto)")->required();
-  reducer
-      .add_option("-o,--output", options.output,
-                  "A .png file, an existing folder, or a name with {name} or {level} in it")
-      ->required()
-      ->type_name("OUT");
-
+  add_reduce(add_command("reduce", reduce, "Reduce images or folders, and write them"), options);
   add_bench(add_command("bench", bench, "Verify and time strategies"), options);
   add_why(add_command("why", why, "Find out by experiment why a chain or a box is faster on this device"),
           options);
@@ -303,6 +312,7 @@ Exit run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace mipfold::cli;
+  mipfold::platform::survive_file_size_limit();
   try {
     return static_cast<int>(run(argc, argv));
   } catch (const mipfold::Error& error) {

@@ -1,7 +1,7 @@
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
-#include "io/read_image.hpp"
-#include "io/write_png.hpp"
+#include "io/image_names.hpp"
+#include "io/write_image.hpp"
 #include "viewer/script_file.hpp"
 #include "viewer/viewer.hpp"
 
@@ -82,7 +82,7 @@ Exit view(const Options& options) {
   print(table_text(run, session.device_list()) + "\n" + devices_text(session.device_list()));
   const std::string path =
       options.screenshot.empty() ? io::unused_name("mipfold.png").string() : options.screenshot;
-  io::write_png(path, picture.view());
+  io::write_image(path, picture.view());
   fmt::print(stderr, "Saved {}\n", path);
   return std::ranges::count(run.results, Result::Status::failed, &Result::status) != 0 ? Exit::failed
                                                                                        : Exit::done;

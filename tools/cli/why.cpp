@@ -8,11 +8,11 @@ namespace mipfold::cli {
 Exit why(const Options& options) {
   const std::string name = options.images.empty() ? usual_noise : options.images.front();
   check_reports(options, {&name, 1});
-  Image image = load(name, options);
-  const Task task = task_for(name, image, options);
+  io::ImageFile file = load(name, options);
+  const Task task = task_for(name, file, options);
   Devices devices([] { return open_context(); }, options.devices);
   start_opencl(devices, std::array{Choice::parse("cl.fused")});
-  Source source(devices, std::move(image));
+  Source source(devices, std::move(file.image));
   CacheFlush flush(devices);
 
   lab::WhyOptions why = options.why;

@@ -38,7 +38,7 @@ class Borrower {
         task_(figures.task(figures.open())),
         request_(request_text(task_, figures.view.setup.cache)) {}
 
-  void borrow() {
+  Commands borrow() {
     const View& view = figures_.view;
     figures_.run = {view.image_name(), task_, view.setup.cache, {}};
     for (const Choice& choice : figures_.choices()) {
@@ -47,21 +47,18 @@ class Borrower {
       if (std::ranges::count(view.slots, choice) == 0) continue;
       View wanted = view;
       wanted.slots = figures_.choices();
-      refuse(fmt::format("no time for {} at {}", choice.name(), request_),
-             viewer::words_for("bench", wanted));
+      lacking_.push_back(viewer::words_for("bench", wanted));
+      break;
     }
     if (figures_.needs_experiments) take_experiments();
     figures_.source = listing(names_);
     if (!other_image_.empty()) figures_.source += ", on " + viewer::short_name(other_image_);
+    if (const std::size_t all = figures_.choices().size(); figures_.run->results.size() < all)
+      figures_.source += fmt::format(", for {} of {} strategies", figures_.run->results.size(), all);
+    return lacking_;
   }
 
  private:
-  [[noreturn]] static void refuse(const std::string& lack, std::vector<std::string> words) {
-    words.insert(words.end(), {"--json", "more.json"});
-    fail(ErrorCode::bad_file, "--timings has {}. Run this, and give its file as another --timings: {}", lack,
-         command_line(words));
-  }
-
   void credit(const StoredFile& file, const StoredResults::Entry& entry, Api api) {
     if (const std::string name = viewer::short_name(file.name); std::ranges::count(names_, name) == 0)
       names_.push_back(name);
@@ -105,7 +102,7 @@ class Borrower {
     }
     View wanted = figures_.view;
     wanted.slots.clear();
-    refuse("no experiments at " + request_, viewer::words_for("why", wanted));
+    lacking_.push_back(viewer::words_for("why", wanted));
   }
 
   Figures& figures_;
@@ -114,10 +111,11 @@ class Borrower {
   std::string request_;
   std::vector<std::string> names_;
   std::string other_image_;
+  Commands lacking_;
 };
 
 }  // namespace
 
-void Figures::borrow(std::span<const StoredFile> files) { Borrower(*this, files).borrow(); }
+Commands Figures::borrow(std::span<const StoredFile> files) { return Borrower(*this, files).borrow(); }
 
 }  // namespace mipfold::recorder

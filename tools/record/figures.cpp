@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 #include "lab/why.hpp"
 
 namespace mipfold::recorder {
@@ -24,10 +24,13 @@ std::vector<Choice> Figures::choices() const {
   return all;
 }
 
-Image Figures::open() const { return io::open_image(view.image_name(), view.setup.format, view.setup.rules); }
+io::ImageFile Figures::open() const {
+  return io::open_image(view.image_name(), view.setup.format, view.setup.rules);
+}
 
-Task Figures::task(const Image& image) const {
-  return make_task(image.size(), image.format(), {view.setup.target, view.setup.rules});
+Task Figures::task(const io::ImageFile& file) const {
+  return make_task(file.image.size(), file.image.format(),
+                   {view.setup.target, file.tags.applied_to(view.setup.rules)});
 }
 
 void Figures::measure(Devices& here, MeasureOptions options, const std::function<void(double)>& progress) {
@@ -35,8 +38,9 @@ void Figures::measure(Devices& here, MeasureOptions options, const std::function
   if (std::ranges::any_of(choices(), [](const Choice& choice) { return choice.strategy().api == Api::cl; }))
     here.try_opencl();
   CacheFlush flush(here);
-  Source image(here, open());
-  const Task work = task(image.image());
+  io::ImageFile file = open();
+  const Task work = task(file);
+  Source image(here, std::move(file.image));
   options.cache = view.setup.cache;
   {
     Comparison comparison(image, work, flush, options);

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "io/image_file.hpp"
 #include "lab/experiment.hpp"
 #include "report/stored.hpp"
 #include "viewer/model.hpp"
 
 namespace mipfold::recorder {
+
+using Commands = std::vector<std::vector<std::string>>;
 
 struct StoredFile {
   std::string name;
@@ -28,12 +31,13 @@ struct Figures {
   void add(const Choice& choice);
   /// Those that are shown, and the rest of the table for a ranking.
   [[nodiscard]] std::vector<Choice> choices() const;
-  [[nodiscard]] Image open() const;
-  [[nodiscard]] Task task(const Image& image) const;
+  [[nodiscard]] io::ImageFile open() const;
+  [[nodiscard]] Task task(const io::ImageFile& file) const;
 
   /// Each fills in the figures. Measuring leaves OpenCL as the setup wants it.
   void measure(Devices& here, MeasureOptions options, const std::function<void(double)>& progress);
-  void borrow(std::span<const StoredFile> files);
+  /// Returns the commands that would measure what the files lack.
+  [[nodiscard]] Commands borrow(std::span<const StoredFile> files);
 
   /// It must be one of the view's.
   [[nodiscard]] const Result& result_of(const Choice& choice) const;

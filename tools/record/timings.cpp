@@ -70,7 +70,7 @@ Timings::Timings(const viewer::Script& script, int fps) {
 void Timings::measure(Devices& devices, const MeasureOptions& options,
                       const std::function<void(double)>& progress) {
   // A target that does not suit a late scene's image should not cost the wait for the early ones.
-  std::optional<std::pair<std::string, Image>> opened;
+  std::optional<std::pair<std::string, io::ImageFile>> opened;
   for (const Figures& figures : all_) {
     blaming_its_scene(figures, [&] {
       if (!opened || opened->first != figures.view.image_name())
@@ -99,7 +99,21 @@ void Timings::measure(Devices& devices, const MeasureOptions& options,
 void Timings::load(std::span<const std::string> files) {
   std::vector<StoredFile> stored;
   for (const std::string& file : files) stored.push_back({file, StoredResults::load(file)});
-  for (Figures& figures : all_) blaming_its_scene(figures, [&] { figures.borrow(stored); });
+  std::string commands;
+  int count = 0;
+  for (Figures& figures : all_) {
+    blaming_its_scene(figures, [&] {
+      for (std::vector<std::string>& words : figures.borrow(stored)) {
+        words.insert(words.end(), {"--json", fmt::format("times-{}.json", files.size() + ++count)});
+        commands += fmt::format("\n  {}  # for {}", command_line(words), figures.origin);
+      }
+    });
+  }
+  if (count > 0)
+    fail(ErrorCode::bad_file,
+         "--timings lacks times that the script shows. Run the following, and give each file as another "
+         "--timings:{}",
+         commands);
 }
 
 const Figures& Timings::of(const View& view) const {

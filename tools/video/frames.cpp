@@ -1,7 +1,7 @@
 #include "core/fail.hpp"
 #include "core/numbers.hpp"
 #include "io/files.hpp"
-#include "io/write_png.hpp"
+#include "io/write_image.hpp"
 #include "video/sink.hpp"
 
 namespace mipfold::video {
@@ -24,7 +24,7 @@ class Frames final : public Sink {
   }
 
   void write(const Image& picture, int count) override {
-    const std::string content = io::encode_png(picture.view());
+    const std::string content = io::png_bytes(picture.view());
     try {
       for (int frame = 0; frame < count; ++frame)
         io::write_file(draft_.path() / frame_name(count_++), content);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "io/files.hpp"
-#include "io/read_image.hpp"
-#include "io/write_png.hpp"
+#include "io/image_names.hpp"
+#include "io/write_image.hpp"
 #include "plan/user_shader.hpp"
 #include "runtime/choices.hpp"
 #include "viewer/command_line.hpp"
@@ -36,8 +36,9 @@ struct Perform {
   }
 
   void operator()(const SaveFile& save) const {
+    const bool is_picture = save.kind == SaveFile::Kind::result || save.kind == SaveFile::Kind::screenshot;
     if (const std::string wanted = io::extension_of(usual_name(save, view));
-        io::extension_of(save.path) != wanted)
+        !is_picture && io::extension_of(save.path) != wanted)
       fail(ErrorCode::bad_file, "cannot write {}: it must be a {} file", save.path, wanted);
     const auto is_same_file = [&](const std::string& name) {
       std::error_code missing;
@@ -50,11 +51,10 @@ struct Perform {
       fail(ErrorCode::bad_file, "{} is an input, and mipfold never overwrites one", save.path);
     if (save.kind == SaveFile::Kind::view) save_view(save.path, view);
     if (save.kind == SaveFile::Kind::script) save_take(save);
-    if (save.kind == SaveFile::Kind::screenshot) io::write_png(save.path, desk.screenshot().view());
-    if (save.kind == SaveFile::Kind::result) save_result(save);
+    if (save.kind == SaveFile::Kind::screenshot) io::write_image(save.path, desk.screenshot().view());
+    const std::string more = save.kind == SaveFile::Kind::result ? save_result(save) : remark(save);
     if (save.kind == SaveFile::Kind::copy_to_edit) save_copy(save);
-    session.say(
-        {fmt::format("Saved {}{}", fs::absolute(save.path).lexically_normal().string(), remark(save))});
+    session.say({fmt::format("Saved {}{}", fs::absolute(save.path).lexically_normal().string(), more)});
   }
 
   void operator()(ShowPreset show) const {
@@ -80,12 +80,17 @@ struct Perform {
   void operator()(Dismiss /*dismiss*/) const { session.say({}); }
   void operator()(Quit /*quit*/) const {}
 
-  void save_result(const SaveFile& save) const {
+  // Returns what the file loses.
+  [[nodiscard]] std::string save_result(const SaveFile& save) const {
     const Exhibit* exhibit = session.is_ready() ? session.reading(view, save.slot).exhibit : nullptr;
     if (exhibit == nullptr || !exhibit->entry->can_sample() || exhibit->level < 0)
       fail(ErrorCode::bad_file, "cannot write {}: {} has no result", save.path,
            view.slots.at(save.slot).name());
-    io::write_as_png(save.path, exhibit->pixels, session.setup().rules);
+    std::string losses;
+    for (const std::string& loss : io::write_image(save.path, exhibit->pixels.view(),
+                                                   {session.setup().rules, session.subject().tags()}))
+      losses += ". " + loss;
+    return losses;
   }
 
   void save_take(const SaveFile& save) const {
@@ -101,13 +106,10 @@ struct Perform {
     update(view, PickStrategy{save.slot, open_choice(save.path + old.settings())});
   }
 
-  [[nodiscard]] std::string_view remark(const SaveFile& save) const {
+  [[nodiscard]] static std::string remark(const SaveFile& save) {
     if (save.kind == SaveFile::Kind::copy_to_edit)
       return ". Open it in your editor: each save reloads it here.";
-    if (save.kind == SaveFile::Kind::script) return ". `mipfold record` renders it at any size.";
-    return save.kind == SaveFile::Kind::result && is_float(session.task().format)
-               ? ", in 16 bits and cut off at 0 and 1, since PNG has no floats"
-               : "";
+    return save.kind == SaveFile::Kind::script ? ". `mipfold record` renders it at any size." : "";
   }
 };
 

@@ -56,7 +56,7 @@ struct Desk {
 /// window's.
 void perform(const Action& action, View& view, Session& session, const Desk& desk);
 
-/// The name that a dialog offers, with the extension that the file must have.
+/// The name that a dialog offers, with the extension that any file but a picture must have.
 [[nodiscard]] std::string usual_name(const SaveFile& save, const View& view);
 
 }  // namespace mipfold::viewer

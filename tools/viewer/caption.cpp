@@ -84,6 +84,7 @@ std::string quoted(std::string_view name, std::string_view rest, const Quotable&
 CaptionNeeds check_caption(std::string_view text, std::size_t slots) {
   if (text.size() > longest_caption)
     fail(ErrorCode::bad_file, "it has {} bytes, and a frame has room for {}", text.size(), longest_caption);
+  if (std::ranges::count(text, '\n') > 2) fail(ErrorCode::bad_file, "a frame has room for three lines");
   std::vector<std::string> names{"verdict", "device", "source", "target", "why"};
   for (const std::string_view field : result_fields) {
     for (std::size_t slot = 0; slot < slots; ++slot)
@@ -94,9 +95,9 @@ CaptionNeeds check_caption(std::string_view text, std::size_t slots) {
   substituted(text, [&](std::string_view name, std::string_view /*rest*/) {
     if (std::ranges::count(names, name) == 0)
       fail(ErrorCode::bad_file,
-           "there is no {{{}}} in a scene of {} strategies; the nearest is {{{}}}. Write {{{{ for a plain "
-           "brace",
-           name, slots, nearest_name(name, names));
+           "there is no {{{}}} in a scene of {} strategies; the nearest is {{{}}}. A strategy has {}. Write "
+           "{{{{ for a plain brace",
+           name, slots, nearest_name(name, names), fmt::join(result_fields, ", "));
     needs = {true, needs.ranking || name.starts_with("best."), needs.experiments || name == "why"};
     return std::string();
   });

@@ -16,15 +16,15 @@ bool shows_passes(const View& view) { return view.mode == Mode::passes || view.m
 bool Exhibit::catch_up(const View& view, Source& source, const Task& task) {
   Job& job = *entry->job;
   if (const int wanted = shown_result(view, task); level != wanted) {
-    pixels = job.read(result_surface(wanted));
     level = wanted;
+    read_pixels(source.devices());
     weights.reset();
     why_no_weights.clear();
     return true;
   }
   if (!entry->can_sample() || entry->device_us.empty() || !shows_passes(view) || steps) return false;
   std::vector<Step> all;
-  if (entry->device_us.back() < slowest_traced_us) {
+  if (entry->device_us.back() < slowest_traced_us && job.tiles().empty()) {
     for (PassTrace& trace : trace_passes(source, job.plan())) all.push_back({std::move(trace)});
   }
   all.resize(job.plan().passes.size());
@@ -46,14 +46,25 @@ bool Exhibit::find_weights(const View& view, Source& source, const Task& task,
   return true;
 }
 
-void Exhibit::follow_source(const View& view) {
+void Exhibit::follow_source(const View& view, const Devices& devices) {
   entry->job->follow_source();
   entry->job->run();
-  if (level >= 0) pixels = entry->job->read(result_surface(level));
+  if (level >= 0) read_pixels(devices);
   if (steps && view.mode == Mode::passes)
     read_pictures(*steps);
   else if (view.mode != Mode::order)
     steps.reset();
+}
+
+GLuint Exhibit::texture(int result) const {
+  return uploaded && result == level ? uploaded->name() : entry->job->texture(result);
+}
+
+void Exhibit::read_pixels(const Devices& devices) {
+  pixels = entry->job->read(result_surface(level));
+  uploaded.reset();
+  if (entry->job->texture(level) == 0 && devices.fits_gl(pixels.size(), pixels.format()))
+    uploaded = gl::texture_of(pixels.view());
 }
 
 void Exhibit::read_pictures(std::vector<Step>& all) const {
@@ -63,8 +74,7 @@ void Exhibit::read_pictures(std::vector<Step>& all) const {
     const Image image = entry->job->read(plan.passes[i].targets.back());
     const Image small = reduce(image.view(), {Fit{thumbnail_side}}).front();
     all[i].format = small.format();
-    gl::upload(all[i].picture.emplace(small.size(), gl::storage_format(small.format())).region(),
-               small.view());
+    all[i].picture = gl::texture_of(small.view());
   }
 }
 

@@ -19,20 +19,23 @@ double last_time(const Comparison::Entry& entry) {
 // Mostly the device time, once the other figures have a few samples.
 void sample_one_figure(Comparison& comparison, Comparison::Entry& entry, std::size_t turn) {
   const std::size_t place = turn % (entry.frame_us.size() < ranked_samples ? 4 : 10);
-  if (place == 1)
+  if (place == 1 && comparison.times_frames())
     comparison.sample_frame(entry);
   else if (place == 3 && entry.facts.passes > 1)
     comparison.sample_passes(entry, Wait::no);
   else
     comparison.sample_device(entry, Wait::no);
-  if (const Api api = entry.job->plan().api; comparison.floor_samples(api) < floor_samples)
+  if (const Api api = entry.job->plan().api;
+      comparison.has_floor(api) && comparison.floor_samples(api) < floor_samples)
     comparison.sample_floor(api, Wait::no);
 }
 
 }  // namespace
 
 bool would_freeze(const Comparison::Entry& entry) {
-  return !entry.device_us.empty() && std::ranges::min(entry.device_us) > patience_seconds * 1e6;
+  // Taking tiles to the device and back is slow, however fast their passes are.
+  return !entry.device_us.empty() &&
+         (!entry.facts.tiles.empty() || std::ranges::min(entry.device_us) > patience_seconds * 1e6);
 }
 
 void Sampler::sample(Comparison& comparison, std::span<Comparison::Entry* const> shown,

@@ -56,6 +56,8 @@ Move read_move(Keys& keys, const Scene& scene) {
   keys.read("factor", move.factor, 1, largest_side);
   if (move.factor && !std::holds_alternative<By>(scene.view.setup.target))
     keys.refuse("factor", R"(it needs a scene with a target such as "by 2" to start from)");
+  if (move.wipe && scene.view.mode != Mode::wipe)
+    keys.refuse("wipe", R"(it shows only in a scene with mode = "wipe")");
   keys.refuse_the_rest(". This is within a [[scene.move]], and a scene's own keys go before its moves");
   if (move.at == scene.duration)
     fail(ErrorCode::bad_file,
@@ -80,7 +82,8 @@ Scene read_scene(Keys& keys, View start) {
     scene.chart = chart;
   });
   std::vector<Keys> moves = keys.tables("move");
-  keys.refuse_the_rest();
+  keys.refuse_the_rest(
+      ". This is within a [[scene]]; size and fps go before the first, and moves under [[scene.move]]");
   for (Keys& move : moves) scene.moves.push_back(read_move(move, scene));
   return scene;
 }
@@ -111,8 +114,8 @@ Script load_script(const std::string& name, View start) {
   try {
     root = toml::parse(script_text(name));
   } catch (const toml::parse_error& error) {
-    fail(ErrorCode::bad_file, "{}:{}: it stops being TOML in UTF-8: {}", name, error.source().begin.line,
-         error.description());
+    fail(ErrorCode::bad_file, "{}:{}: it stops being TOML in UTF-8, where text needs quotes: {}", name,
+         error.source().begin.line, error.description());
   }
   Keys keys(name, root);
   keys.read<int>("version", [](int version) {
@@ -123,7 +126,8 @@ Script load_script(const std::string& name, View start) {
   keys.read<std::string>("size", [&](const std::string& text) { script.size = parse_frame_size(text); });
   keys.read("fps", script.fps, 1, most_fps);
   std::vector<Keys> scenes = keys.tables("scene");
-  keys.refuse_the_rest(". Only version, size and fps go before the first [[scene]]");
+  keys.refuse_the_rest(
+      ". Only version, size and fps go before the first [[scene]], and a move is a [[scene.move]]");
   if (!root.contains("version"))
     fail(ErrorCode::bad_file, "{}:1: version: it is missing; start with `version = {}`", name,
          script_version);

@@ -18,8 +18,10 @@ bool lacks_ranking_samples(const Comparison::Entry& entry) {
   return entry.can_sample() && entry.device_us.size() < ranked_samples && !would_freeze(entry);
 }
 
+constexpr Format unrounded_format{Channels::rgba, Encoding::float32, Transfer::linear};
+
 Image unrounded(const reference::Level& level) {
-  Image image(level.size, {Channels::rgba, Encoding::float32, Transfer::linear});
+  Image image(level.size, unrounded_format);
   parallel_for(level.size.height, [&](int y) {
     std::vector<Texel> row(level.size.width);
     for (std::size_t x = 0; x < row.size(); ++x) row[x] = level.value(row.size() * y + x);
@@ -96,15 +98,14 @@ bool Session::follow_looks(const View& view, Audience audience) {
     if (audience == Audience::window) follow_answer();
     for (Exhibit& exhibit : exhibits_) {
       exhibit.is_stale = audience == Audience::window && would_freeze(*exhibit.entry);
-      if (exhibit.entry->job && !exhibit.is_stale) exhibit.follow_source(view);
+      if (exhibit.entry->job && !exhibit.is_stale) exhibit.follow_source(view, devices_);
     }
   }
   bool has_changed = moves;
   if (view.is_peeking || (view.mode == Mode::difference && view.against == Against::reference)) {
-    if (moves || reference(level) == nullptr) {
+    if ((moves || reference(level) == nullptr) && devices_.fits_gl(answer()[level].size, unrounded_format)) {
       follow_answer();
-      const Image image = unrounded(answer()[level]);
-      gl::upload(reference_.emplace(image.size(), GL_RGBA32F).region(), image.view());
+      reference_ = gl::texture_of(unrounded(answer()[level]).view());
       reference_level_ = level;
       has_changed = true;
     }
@@ -149,8 +150,9 @@ bool Session::advance(View& view, User user) {
     std::vector<Comparison::Entry*> shown;
     for (const Exhibit& exhibit : exhibits_) shown.push_back(exhibit.entry);
     // What is on screen gets its figures before the rest is compiled.
-    const bool is_measured = std::ranges::all_of(shown, [](const Comparison::Entry* entry) {
-      return !entry->can_sample() || would_freeze(*entry) || !entry->frame_us.empty();
+    const bool is_measured = std::ranges::all_of(shown, [&](const Comparison::Entry* entry) {
+      return !entry->can_sample() || would_freeze(*entry) || !entry->frame_us.empty() ||
+             !comparison_->times_frames();
     });
     Comparison::Entry* ranked = is_measured ? next_to_rank(user) : nullptr;
     sampler_.sample(*comparison_, shown, ranked != nullptr && ranked->can_sample() ? ranked : nullptr, user);
@@ -245,8 +247,9 @@ Reading Session::reading(const View& view, int slot) const {
 Run Session::run() const { return {subject_->name(), task(), setup_.cache, comparison_->results()}; }
 
 bool Session::waits_for_click(const Result& result) const {
-  return result.estimate_us ? *result.estimate_us <= budget_seconds_ * 1e6
-                            : result.device_us && result.device_us->min > patience_seconds * 1e6;
+  return result.estimate_us
+             ? *result.estimate_us <= budget_seconds_ * 1e6
+             : result.device_us && (!result.tiles.empty() || result.device_us->min > patience_seconds * 1e6);
 }
 
 int Session::unranked() const {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 #include "plan/user_shader.hpp"
 #include "runtime/choices.hpp"
 #include "viewer/session.hpp"
@@ -13,10 +13,10 @@ namespace mipfold::viewer {
 void Session::change_opencl(const Setup& setup) {
   exhibits_.clear();
   comparison_.reset();
-  std::optional<std::pair<std::string, Image>> kept;
+  std::optional<std::pair<std::string, io::ImageFile>> kept;
   if (subject_) {
     subject_->move_to(0);
-    kept = {subject_->name(), std::move(subject_->source()).take_image()};
+    kept = {subject_->name(), {std::move(subject_->source()).take_image(), subject_->tags()}};
   }
   subject_.reset();
   flush_ = std::make_unique<CacheFlush>(devices_);
@@ -41,23 +41,26 @@ void Session::change_opencl(const Setup& setup) {
 void Session::open(const std::string& name, const Setup& setup, Reload reload) {
   if (setup.transport != setup_.transport || setup.cl_device != setup_.cl_device) change_opencl(setup);
   std::unique_ptr<Subject> opened;
+  std::vector<std::string> omissions;
   if (!subject_ || reload == Reload::yes || name != subject_->name() || setup.format != setup_.format ||
       (setup.format && setup.rules != setup_.rules)) {
     const Showing showing(progress_, "Opening " + name, 0.15);
     watcher_.note(name);
-    Image image;
+    io::ImageFile image;
     devices_.offload([&] { image = io::open_image(name, setup.format, setup.rules); });
+    omissions = image.omissions;
     progress_ = {"Shrinking it for the screen", 0.45};
     opened = std::make_unique<Subject>(devices_, name, std::move(image));
   }
   Subject& subject = opened ? *opened : *subject_;
   std::vector<std::string> warnings;
   if (opened || setup.rules != setup_.rules)
-    devices_.offload([&] { warnings = io::warnings_on(name, subject.image().view(), setup.rules); });
+    devices_.offload(
+        [&] { warnings = io::warnings_on(name, subject.image().view(), omissions, setup.rules); });
   const Showing showing(progress_, "Working out the right answer", 0.7);
   try {
-    const Task task =
-        make_task(subject.image().size(), subject.image().format(), {setup.target, setup.rules});
+    const Task task = make_task(subject.image().size(), subject.image().format(),
+                                {setup.target, subject.tags().applied_to(setup.rules)});
     auto comparison = std::make_unique<Comparison>(
         subject.source(), task, *flush_,
         MeasureOptions{.cache = setup.cache, .budget_seconds = budget_seconds_, .tick = tick_});

@@ -5,10 +5,20 @@
 namespace mipfold::viewer {
 
 std::string devices_line(const DeviceList& devices) {
+  // NVIDIA's GL adds its bus to the name, as in "H100/PCIe/SSE2".
+  const auto named = [](Api api, const DeviceInfo& info) {
+    return info.name.substr(0, info.name.find("/PCIe")) +
+           (info.processor == Processor::cpu && api != Api::cpu ? ", in software" : "");
+  };
   std::string line;
-  for (const auto& [api, info] : devices)
-    line += fmt::format("{}{}: {}{}", line.empty() ? "" : "   ", to_string(api), info.name,
-                        info.processor == Processor::cpu && api != Api::cpu ? ", in software" : "");
+  for (auto device = devices.begin(); device != devices.end(); ++device) {
+    const auto next = std::next(device);
+    const std::string name = named(device->first, device->second);
+    line.append(to_string(device->first));
+    line += next != devices.end() && named(next->first, next->second) == name
+                ? " and "
+                : ": " + name + (next != devices.end() ? "   " : "");
+  }
   return line;
 }
 

@@ -1,6 +1,6 @@
 #include "viewer/view_keys.hpp"
 
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 #include "runtime/choices.hpp"
 
 namespace mipfold::viewer {

@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "platform/posix_process.hpp"
 #include "viewer/screen.hpp"
 
 namespace mipfold::viewer {
@@ -57,6 +58,7 @@ void Viewer::draw_frame() {
 }
 
 Session::Message Viewer::record(Record::Framing framing) {
+  platform::catch_interrupt();  // So that the video is finished first.
   screen_->set_recording(!camera_.is_running());
   return camera_.is_running() ? camera_.stop(view_, session_.devices())
                               : camera_.start(framing, screen_->pixels());
@@ -101,7 +103,7 @@ void Viewer::turn() {
 }
 
 void Viewer::run() {
-  while (glfwWindowShouldClose(window_->handle()) == GLFW_FALSE) turn();
+  while (glfwWindowShouldClose(window_->handle()) == GLFW_FALSE && !platform::is_interrupted()) turn();
   if (camera_.is_running()) fmt::print(stderr, "{}\n", record({}).text);
 }
 

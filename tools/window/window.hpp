@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "gl/context.hpp"
 #include "mipfold/image.hpp"
-#include "runtime/context.hpp"
 
 struct GLFWwindow;
 

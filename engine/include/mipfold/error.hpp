@@ -6,11 +6,12 @@
 namespace mipfold {
 
 enum class ErrorCode {
-  bad_request,  ///< The request is wrong whatever the device: an impossible size, an unknown name.
-  unsupported,  ///< The strategy cannot serve this request on this device.
-  unavailable,  ///< An API, device or transport is missing.
-  bad_file,     ///< A file could not be read, decoded or written.
-  device,       ///< A driver failed.
+  bad_request,    ///< The request is wrong whatever the device: an impossible size, an unknown name.
+  unsupported,    ///< The strategy cannot serve this request on this device.
+  unavailable,    ///< An API, device or transport is missing.
+  bad_file,       ///< A file could not be read, decoded or written.
+  device,         ///< A driver failed.
+  out_of_memory,  ///< The device has no room.
 };
 
 /// The one exception that mipfold throws, std::bad_alloc aside. Programs match the code; people read what().

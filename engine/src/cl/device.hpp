@@ -20,7 +20,7 @@ auto guarded(const Body& body) -> decltype(body()) {
   } catch (const cl::Error& error) {
     const bool is_memory =
         error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_HOST_MEMORY;
-    fail(is_memory ? ErrorCode::unsupported : ErrorCode::device, "{} {} (OpenCL error {})", error.what(),
+    fail(is_memory ? ErrorCode::out_of_memory : ErrorCode::device, "{} {} (OpenCL error {})", error.what(),
          is_memory ? "ran out of memory" : "failed", error.err());
   }
 }

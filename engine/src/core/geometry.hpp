@@ -34,6 +34,7 @@ struct Axis {
   int target = 1;
   int step = 1;
   int unit = 1;
+  int offset = 0;  ///< Moves every edge on, by less than a texel. Only a tile of a larger image has one.
 
   [[nodiscard]] static Axis even(int source, int target);
   [[nodiscard]] static Axis blocks(int source, int factor);

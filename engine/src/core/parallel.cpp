@@ -21,7 +21,12 @@ class Pool {
   }
 
   void run(int count, const void* body, void (*call)(const void*, int)) {
-    const std::lock_guard one_caller(callers_);
+    const std::unique_lock one_caller(callers_, std::try_to_lock);
+    if (!one_caller) {
+      // The cores are busy with another thread's work, and this one's own core would idle if it waited.
+      for (int i = 0; i < count; ++i) call(body, i);
+      return;
+    }
     std::unique_lock lock(mutex_);
     count_ = count;
     body_ = body;

@@ -148,34 +148,54 @@ double linear_to_srgb(double value) {
   return value <= 0.04045 / 12.92 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
 }
 
+Conversion conversion_for(Format from, Format to, const Rules& rules) {
+  // Between integer formats the numbers stay, and the name says how to read them. To or from floats, which
+  // are linear and signed, what stays is the meaning that the rules give to the numbers.
+  if (rules.op == Op::normal) return Conversion::keep_vectors;
+  return rules.color == Color::automatic && is_float(from) != is_float(to) ? Conversion::keep_light
+                                                                           : Conversion::keep_numbers;
+}
+
+void convert_row(ImageView image, int y, Format format, Conversion conversion, AlphaChange alpha,
+                 std::byte* row) {
+  const bool recodes = conversion == Conversion::keep_light && image.format.transfer != format.transfer;
+  const bool remaps = conversion == Conversion::keep_vectors && is_float(image.format) != is_float(format);
+  std::vector<Texel> texels(image.size.width);
+  unpack(image.format, image.row(y), texels);
+  for (Texel& texel : texels) {
+    texel = to_rgba(texel, image.format.channels);
+    for (double& value : std::span(texel).first(3)) {
+      if (recodes && format.transfer == Transfer::linear) value = srgb_to_linear(value);
+      if (alpha == AlphaChange::multiply) value *= texel[3];
+      if (alpha == AlphaChange::divide && texel[3] > 0) value /= texel[3];
+      if (recodes && format.transfer == Transfer::srgb) value = linear_to_srgb(value);
+      if (remaps) value = is_float(format) ? 2 * value - 1 : (value + 1) / 2;
+    }
+    if (format.channels == Channels::grey_alpha) texel[1] = texel[3];
+  }
+  pack(format, texels, row);
+}
+
 Image convert(ImageView image, Format format, Conversion conversion) {
   Image result(image.size, format);
-  const bool recodes = conversion == Conversion::keep_light && image.format.transfer != format.transfer;
-  const auto recode = format.transfer == Transfer::srgb ? linear_to_srgb : srgb_to_linear;
-  const bool remaps = conversion == Conversion::keep_vectors && is_float(image.format) != is_float(format);
-  const auto remap = [&](double value) { return is_float(format) ? 2 * value - 1 : (value + 1) / 2; };
-  parallel_for(image.size.height, [&](int y) {
-    std::vector<Texel> row(image.size.width);
-    unpack(image.format, image.row(y), row);
-    for (Texel& texel : row) {
-      texel = to_rgba(texel, image.format.channels);
-      if (recodes) std::transform(texel.begin(), texel.begin() + 3, texel.begin(), recode);
-      if (remaps) std::transform(texel.begin(), texel.begin() + 3, texel.begin(), remap);
-      if (format.channels == Channels::grey_alpha) texel[1] = texel[3];
-    }
-    pack(format, row, result.row(y));
-  });
+  parallel_for(image.size.height,
+               [&](int y) { convert_row(image, y, format, conversion, AlphaChange::none, result.row(y)); });
   return result;
 }
 
 Image convert(ImageView image, Format format, const Rules& rules) {
-  // Between integer formats the numbers stay, and the name says how to read them. To or from floats, which
-  // are linear and signed, what stays is the meaning that the rules give to the numbers.
-  const bool keeps_light = rules.color == Color::automatic && is_float(image.format) != is_float(format);
-  return convert(image, format,
-                 rules.op == Op::normal ? Conversion::keep_vectors
-                 : keeps_light          ? Conversion::keep_light
-                                        : Conversion::keep_numbers);
+  return convert(image, format, conversion_for(image.format, format, rules));
+}
+
+ImageView part_of(ImageView image, int x, int y, Size size) {
+  return {size, image.format, image.row(y) + texel_bytes(image.format) * x,
+          static_cast<std::size_t>(image.row(1) - image.row(0))};
+}
+
+void paste(ImageView part, Image& whole, int x, int y) {
+  const std::size_t bytes = texel_bytes(part.format);
+  for (int row = 0; row < part.size.height; ++row)
+    std::memcpy(whole.row(y + row) + bytes * x, part.row(row), bytes * part.size.width);
 }
 
 Image crop(ImageView image, Size size) {

@@ -27,11 +27,19 @@ enum class Conversion {
   keep_vectors,  ///< Maps the 0..1 of an integer format to and from the -1..1 of a float format.
 };
 
+enum class AlphaChange { none, multiply, divide };
+
+/// What keeps the meaning that the rules give to the numbers.
+[[nodiscard]] Conversion conversion_for(Format from, Format to, const Rules& rules);
+void convert_row(ImageView image, int y, Format format, Conversion conversion, AlphaChange alpha,
+                 std::byte* row);
 /// Grey spreads to red, green and blue; missing alpha is opaque; channels that do not fit are dropped.
 [[nodiscard]] Image convert(ImageView image, Format format, Conversion conversion);
-/// With the conversion that keeps what the rules take the numbers to mean.
 [[nodiscard]] Image convert(ImageView image, Format format, const Rules& rules);
 
+[[nodiscard]] ImageView part_of(ImageView image, int x, int y, Size size);
+/// The formats must be the same.
+void paste(ImageView part, Image& whole, int x, int y);
 /// The top left corner. Where `size` is the larger, the image repeats.
 [[nodiscard]] Image crop(ImageView image, Size size);
 

@@ -44,4 +44,11 @@ void Executor::fill(std::byte value) {
   for (auto& carry : carries_) std::ranges::fill(std::as_writable_bytes(std::span(carry)), value);
 }
 
+std::vector<Image> run_once(const Plan& plan, ImageView source) {
+  Executor executor(plan);
+  executor.run(source);
+  return {std::make_move_iterator(executor.results().begin()),
+          std::make_move_iterator(executor.results().end())};
+}
+
 }  // namespace mipfold::cpu

@@ -28,4 +28,6 @@ class Executor {
   std::vector<std::unique_ptr<Step>> steps_;
 };
 
+[[nodiscard]] std::vector<Image> run_once(const Plan& plan, ImageView source);
+
 }  // namespace mipfold::cpu

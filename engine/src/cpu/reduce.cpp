@@ -1,7 +1,5 @@
 #include "mipfold/reduce.hpp"
 
-#include <iterator>
-
 #include "core/fail.hpp"
 #include "cpu/executor.hpp"
 #include "plan/fused.hpp"
@@ -18,11 +16,7 @@ std::vector<Image> reduce(ImageView source, const Request& request) {
     fail(ErrorCode::bad_request, "rows of {} texels in {} cannot be {} bytes apart", source.size.width,
          to_string(source.format), source.row_bytes);
 
-  const Plan plan = plan_host_simd(task, {}, {.processor = Processor::cpu});
-  cpu::Executor executor(plan);
-  executor.run(source);
-  return {std::make_move_iterator(executor.results().begin()),
-          std::make_move_iterator(executor.results().end())};
+  return cpu::run_once(plan_host_simd(task, {}, {.processor = Processor::cpu}), source);
 }
 
 }  // namespace mipfold

@@ -1,6 +1,7 @@
 #include "gl/device.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "core/fail.hpp"
 #include "plan/program_text.hpp"
@@ -17,7 +18,7 @@ int integer(GLenum name) {
 std::string string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
 
 int subgroup_lanes() {
-  if (GLAD_GL_KHR_shader_subgroup == 0) return 0;
+  if (!has_extension("GL_KHR_shader_subgroup")) return 0;
   const bool shuffles =
       (integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
       (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR) != 0;
@@ -47,9 +48,22 @@ void attach(const Program& program, GLenum stage, std::string_view text) {
 
 }  // namespace
 
-Device::Device(GLADloadfunc load) {
-  if (gladLoadGL(load) == 0 || GLAD_GL_VERSION_4_5 == 0)
+// Once, because other threads may be calling them. With libglvnd they serve every context and driver.
+void load_functions(GLADloadfunc load) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (GLAD_GL_VERSION_4_5 == 0 && (gladLoadGL(load) == 0 || GLAD_GL_VERSION_4_5 == 0))
     fail(ErrorCode::unavailable, "the driver does not offer OpenGL 4.5");
+}
+
+bool has_extension(std::string_view name) {
+  for (int index = integer(GL_NUM_EXTENSIONS); index-- > 0;)
+    if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, index))) return true;
+  return false;
+}
+
+Device::Device(GLADloadfunc load) {
+  load_functions(load);
   renderer_ = string(GL_RENDERER);
   version_ = string(GL_VERSION);
   limits_ = {

@@ -11,6 +11,12 @@ namespace mipfold::gl {
 
 using SharedProgram = std::shared_ptr<const Program>;
 
+/// Finds GL's functions, unless an earlier call has. Throws ErrorCode::unavailable below OpenGL 4.5.
+void load_functions(GLADloadfunc load);
+
+/// Of the current context.
+[[nodiscard]] bool has_extension(std::string_view name);
+
 /// What mipfold keeps for the GL context that is current when it is made. That context must stay current.
 class Device {
  public:

@@ -82,6 +82,12 @@ void upload(const Region& region, ImageView image) {
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
+Texture texture_of(ImageView image) {
+  Texture texture(image.size, storage_format(image.format));
+  upload(texture.region(), image);
+  return texture;
+}
+
 void download(const Region& region, Format format, std::span<std::byte> pixels) {
   const auto [order, type] = host_layout(format);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -118,7 +124,7 @@ void fill(const Region& region, Format format, std::byte value) {
 
 void check_errors(const char* doing) {
   const GLenum error = glGetError();
-  if (error == GL_OUT_OF_MEMORY) fail(ErrorCode::unsupported, "OpenGL ran out of memory while {}", doing);
+  if (error == GL_OUT_OF_MEMORY) fail(ErrorCode::out_of_memory, "OpenGL ran out of memory while {}", doing);
   if (error != GL_NO_ERROR) fail(ErrorCode::device, "OpenGL error {:#06x} while {}", error, doing);
 }
 

@@ -52,6 +52,7 @@ void use_bilinear_taps(GLuint texture);
 
 /// Row 0 of a texture is the image's top row.
 void upload(const Region& region, ImageView image);
+[[nodiscard]] Texture texture_of(ImageView image);
 void download(const Region& region, Format format, std::span<std::byte> pixels);
 [[nodiscard]] Image download(const Region& region, Format format);
 void copy(const Region& from, const Region& to);

@@ -1,5 +1,6 @@
 #include <CL/cl_ext.h>
 
+#include "gl/device.hpp"
 #include "interop/transport.hpp"
 #include "interop/vulkan_memory.hpp"
 
@@ -16,7 +17,7 @@ HandOver find_hand_over(const ocl::DeviceEntry& entry, const char* name) {
 }
 
 Uuid common_device(const ocl::DeviceEntry& entry) {
-  if (GLAD_GL_EXT_memory_object_fd == 0)
+  if (!gl::has_extension("GL_EXT_memory_object_fd") || glImportMemoryFdEXT == nullptr)
     fail(ErrorCode::unavailable, "OpenGL has no GL_EXT_memory_object_fd");
   Uuid of_gl{};
   Uuid of_opencl{};

@@ -14,9 +14,13 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_in_place(const fs::path& path, std::string_view content) {
+std::error_code write_in_place(const fs::path& path, const std::function<void(std::ofstream&)>& write) {
   std::ofstream file(path, std::ios::binary);
-  file << content;
+  try {
+    if (file) write(file);
+  } catch (const std::exception&) {
+    if (file) throw;  // Otherwise the system's reason is the clearer one.
+  }
   file.close();
   return file ? std::error_code() : last_error();
 }
@@ -25,22 +29,35 @@ void check_written(const fs::path& path, std::error_code error) {
   if (error) fail(ErrorCode::bad_file, "cannot write {}: {}", path.string(), error.message());
 }
 
+}  // namespace
+
+std::ifstream open_file(const fs::path& path) {
+  if (std::error_code missing; fs::is_directory(path, missing))
+    fail(ErrorCode::bad_file, "cannot read {}: it is a folder", path.string());
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail(ErrorCode::bad_file, "cannot read {}: {}", path.string(), last_error().message());
+  return file;
+}
+
+std::string read_file(const fs::path& path) {
+  std::ostringstream content;
+  content << open_file(path).rdbuf();
+  return std::move(content).str();
+}
+
 fs::path followed(const fs::path& path) {
   std::error_code broken;
-  const fs::path real = fs::weakly_canonical(path, broken);
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, broken), broken);
   return broken ? path : real;
 }
 
-}  // namespace
-
-std::string read_file(const fs::path& path) {
-  if (std::error_code missing; fs::is_directory(path, missing))
-    fail(ErrorCode::bad_file, "cannot read {}: it is a folder", path.string());
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) fail(ErrorCode::bad_file, "cannot read {}: {}", path.string(), last_error().message());
-  std::ostringstream content;
-  content << file.rdbuf();
-  return std::move(content).str();
+void check_place(const fs::path& path) {
+  std::error_code missing;
+  if (fs::is_directory(path, missing))
+    fail(ErrorCode::bad_file, "cannot write {}: it is a folder", path.string());
+  if (path.has_parent_path() && !fs::is_directory(path.parent_path(), missing))
+    fail(ErrorCode::bad_file, "cannot write {}: there is no folder {}", path.string(),
+         path.parent_path().string());
 }
 
 Draft::Draft(const fs::path& beside)
@@ -58,11 +75,15 @@ void Draft::publish(const fs::path& name) const {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
+  write_file(path, [&](std::ofstream& file) { file << content; });
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ofstream&)>& write) {
   // /dev/stdout may lead to a plain file, which the shell holds open.
   if (std::error_code missing; fs::is_other(path, missing) || path.parent_path() == "/dev")
-    return check_written(path, write_in_place(path, content));
+    return check_written(path, write_in_place(path, write));
   const Draft draft(path);
-  check_written(path, write_in_place(draft.path(), content));
+  check_written(path, write_in_place(draft.path(), write));
   draft.publish(path);
 }
 

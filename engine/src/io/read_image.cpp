@@ -1,144 +1,99 @@
 #include "io/read_image.hpp"
 
-#include <stb_image.h>
-
 #include <algorithm>
-#include <climits>
-#include <cstring>
-#include <memory>
+#include <fstream>
+#include <sstream>
 
-#include "core/fail.hpp"
 #include "core/geometry.hpp"
-#include "core/patterns.hpp"
+#include "io/decoding.hpp"
 #include "io/files.hpp"
 
 namespace mipfold::io {
 namespace {
 
-namespace fs = std::filesystem;
+using namespace std::string_view_literals;
 
-constexpr std::string_view pattern_prefix = "pattern:";
-constexpr std::size_t most_texels = 500'000'000;
+constexpr std::int64_t most_texels = 500'000'000;
+constexpr std::size_t mark_bytes = 16;
 
-// The "noise" of "pattern:noise:8x8".
-std::string_view pattern_kind(std::string_view name) {
-  name.remove_prefix(pattern_prefix.size());
-  return name.substr(0, name.find(':'));
-}
+struct Mark {
+  std::string_view bytes;
+  void (*read)(Decoding&);
+  std::string_view foreign_name{};  // Of a format that is known and not read.
+  std::size_t offset = 0;
+};
 
-Size pattern_size(const std::string& name) {
-  const auto colon = name.find(':', pattern_prefix.size());
-  const Size size = colon == std::string::npos ? Size{2048, 2048} : parse_size(name.substr(colon + 1));
-  check_size(name, size, ErrorCode::bad_request);
-  return size;
+constexpr std::array marks{Mark{"\x89PNG", read_png},
+                           Mark{"\xff\xd8\xff", read_jpeg},
+                           Mark{"BM", read_bmp},
+                           Mark{"GIF8", read_gif},
+                           Mark{"8BPS", read_psd},
+                           Mark{"#?", read_radiance},
+                           Mark{"v/1\x01", read_exr},
+                           Mark{"DDS ", read_dds},
+                           Mark{"\xabKTX 20", read_ktx2},
+                           Mark{"P1", read_pnm},
+                           Mark{"P2", read_pnm},
+                           Mark{"P3", read_pnm},
+                           Mark{"P4", read_pnm},
+                           Mark{"P5", read_pnm},
+                           Mark{"P6", read_pnm},
+                           Mark{"\xabKTX 11", nullptr, "KTX 1"},
+                           Mark{"II*\0"sv, nullptr, "TIFF"},
+                           Mark{"MM\0*"sv, nullptr, "TIFF"},
+                           Mark{"WEBP", nullptr, "WebP", 8},
+                           Mark{"ftyp", nullptr, "HEIC, AVIF or MP4", 4},
+                           Mark{"\xff\x0a", nullptr, "JPEG XL"},
+                           Mark{"JXL ", nullptr, "JPEG XL", 4},
+                           Mark{"version https://", nullptr, "a Git LFS pointer in place of the image"}};
+
+const Mark* mark_of(std::istream& stream) {
+  std::string start(mark_bytes, ' ');
+  stream.rdbuf()->sgetn(start.data(), mark_bytes);
+  stream.seekg(0);
+  const auto* mark = std::ranges::find_if(
+      marks, [&](const Mark& one) { return start.substr(one.offset).starts_with(one.bytes); });
+  return mark != marks.end() ? mark : nullptr;
 }
 
 }  // namespace
 
-void check_size(std::string_view name, Size size, ErrorCode code) {
-  if (area(size) > most_texels || std::max(size.width, size.height) > largest_side)
-    fail(code, "{} is {}, over the limit of 500 megapixels and {} a side", name, to_string(size),
+void check_size(std::string_view name, std::int64_t width, std::int64_t height, ErrorCode code) {
+  if (std::max(width, height) > largest_side || width * height > most_texels)
+    fail(code, "{} is {}x{}, over the limit of 500 megapixels and {} a side", name, width, height,
          largest_side);
 }
 
-Image read_image(const fs::path& path) {
-  const std::string content = read_file(path);
-  const auto refusal = [&](std::string_view cause) {
-    return Error(ErrorCode::bad_file, fmt::format("cannot decode {}: {}", path.string(), cause));
-  };
-  if (content.empty()) throw refusal("the file is empty");
-  if (content.size() > INT_MAX) throw refusal("the file is over 2 GiB");
-  const auto* bytes = reinterpret_cast<const stbi_uc*>(content.data());
-  const auto length = static_cast<int>(content.size());
-
-  Size size;
-  int count = 0;
-  if (stbi_info_from_memory(bytes, length, &size.width, &size.height, &count) == 0)
-    throw refusal("it is not a PNG, JPEG, BMP, TGA, GIF, PSD, PNM or HDR image of a kind that mipfold reads");
-  check_size(path.string(), {size.width, std::abs(size.height)}, ErrorCode::bad_file);
-
-  const auto load = [&](auto decode) -> void* {
-    return decode(bytes, length, &size.width, &size.height, &count, 0);
-  };
-  const Encoding encoding = stbi_is_hdr_from_memory(bytes, length) != 0      ? Encoding::float32
-                            : stbi_is_16_bit_from_memory(bytes, length) != 0 ? Encoding::unorm16
-                                                                             : Encoding::unorm8;
-  // Some versions of stb_image swap the bytes of these.
-  if (encoding == Encoding::unorm16 && content.front() == 'P')
-    throw refusal("16-bit PNM is not supported; save it as PNG");
-  const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
-      encoding == Encoding::float32   ? load(stbi_loadf_from_memory)
-      : encoding == Encoding::unorm16 ? load(stbi_load_16_from_memory)
-                                      : load(stbi_load_from_memory),
-      stbi_image_free);
-  if (!pixels)
-    throw refusal(fmt::format("it is damaged, cut short or of a rare kind ({})", stbi_failure_reason()));
-  if (area(size) == 0) throw refusal("it has no pixels");
-
-  constexpr std::array by_count{Channels::r, Channels::grey_alpha, Channels::rgb, Channels::rgba};
-  Image image(size, {by_count.at(count - 1), encoding,
-                     encoding == Encoding::float32 ? Transfer::linear : Transfer::srgb});
-  std::memcpy(image.bytes().data(), pixels.get(), image.bytes().size());
-  return image;
-}
-
-bool is_pattern(std::string_view name) { return name.starts_with(pattern_prefix); }
-
-std::string pattern_at(std::string_view name, Size size) {
-  return fmt::format("{}{}:{}", pattern_prefix, pattern_kind(name), to_string(size));
-}
-
-Image open_image(const std::string& name) {
-  return is_pattern(name) ? make_pattern(pattern_kind(name), pattern_size(name)) : read_image(name);
-}
-
-Image open_image(const std::string& name, std::optional<Format> format, const Rules& rules) {
-  Image image = open_image(name);
-  if (format && format != image.format()) return convert(image.view(), *format, rules);
-  return image;
-}
-
-void check_image_name(const std::string& name) {
-  if (is_pattern(name)) {
-    static_cast<void>(pattern_named(pattern_kind(name)));
-    pattern_size(name);
-  } else if (std::error_code missing; !fs::is_regular_file(name, missing)) {
-    fail(ErrorCode::bad_file, "cannot read {}: {}", name, missing ? missing.message() : "it is not a file");
+ImageFile decode_image(const std::string& name, std::istream& stream, const ReadOptions& options) {
+  try {
+    const Mark* mark = mark_of(stream);
+    Decoding decoding(stream, options);
+    if (decoding.size() == 0) refuse("the file is empty");
+    if (mark != nullptr && mark->read == nullptr)
+      refuse("it is {}, which mipfold does not read", mark->foreign_name);
+    (mark != nullptr ? mark->read : read_tga)(decoding);
+    return std::move(decoding.file);
+  } catch (const Error& error) {
+    fail(ErrorCode::bad_file, "cannot decode {}: {}", name, error.what());
+  } catch (const std::bad_alloc&) {
+    fail(ErrorCode::bad_file, "cannot decode {}: out of memory", name);
   }
 }
 
-std::vector<std::string> warnings_on(const std::string& name, ImageView image, const Rules& rules) {
-  std::vector<std::string> warnings;
-  if (rules.non_finite == NonFinite::keep && has_non_finite(image))
-    warnings.push_back(
-        name +
-        " holds NaN or infinity, which reaches the texels that cover it; --non-finite zero removes it");
-  if (rules.coverage && !alpha_channel(image.format))
-    warnings.push_back(name + " has no alpha, so --coverage changes nothing");
-  return warnings;
+ImageFile read_image(const std::filesystem::path& path, const ReadOptions& options) {
+  if (std::error_code missing; std::filesystem::is_fifo(path, missing)) {
+    std::istringstream whole(read_file(path));
+    return decode_image(path.string(), whole, options);
+  }
+  std::ifstream file = open_file(path);
+  return decode_image(path.string(), file, options);
 }
 
-std::vector<std::string> expand_folders(const std::vector<std::string>& names) {
-  constexpr std::array known{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif",
-                             ".psd", ".pgm", ".ppm",  ".pnm", ".hdr"};
-  std::vector<std::string> files;
-  for (const std::string& name : names) {
-    std::error_code error;
-    if (!fs::is_directory(name, error)) {
-      files.push_back(name);
-      continue;
-    }
-    std::vector<std::string> inside;
-    for (const auto& entry : fs::directory_iterator(name, error))
-      if (!entry.is_directory() && std::ranges::count(known, extension_of(entry.path())) != 0)
-        inside.push_back(entry.path().string());
-    if (inside.empty())
-      fail(ErrorCode::bad_file, "cannot read {}: {}", name,
-           error ? error.message() : "the folder holds no images");
-    std::ranges::sort(inside);
-    files.insert(files.end(), inside.begin(), inside.end());
-  }
-  return files;
+bool looks_like_image(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  const Mark* mark = file ? mark_of(file) : nullptr;
+  // Plain text may well start with the shorter marks.
+  return mark != nullptr && mark->read != nullptr && mark->bytes.size() > 2;
 }
 
 }  // namespace mipfold::io

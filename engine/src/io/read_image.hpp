@@ -1,35 +1,31 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
+#include <functional>
+#include <iosfwd>
 
-#include "io/files.hpp"
+#include "io/blocks.hpp"
+#include "io/image_file.hpp"
 #include "mipfold/error.hpp"
-#include "mipfold/request.hpp"
 
 namespace mipfold::io {
 
-/// Throws `code` for a size over the limit.
-void check_size(std::string_view name, Size size, ErrorCode code);
+struct ReadOptions {
+  /// Called once the header has given the pixels' bytes, before they are allocated. It may wait, or throw.
+  std::function<void(std::size_t bytes)> admit = [](std::size_t /*bytes*/) {};
+  BlockDecoder decode_blocks = decode_blocks_in_gl;
+};
 
-/// Decodes a file by its content. Throws ErrorCode::bad_file, naming the file and the cause.
-[[nodiscard]] Image read_image(const std::filesystem::path& path);
+/// Throws `code` for a size over the limit. The sides are wide, because a header may say anything.
+void check_size(std::string_view name, std::int64_t width, std::int64_t height, ErrorCode code);
 
-[[nodiscard]] bool is_pattern(std::string_view name);
-/// The name of the same pattern at another size.
-[[nodiscard]] std::string pattern_at(std::string_view name, Size size);
-/// A file, or "pattern:NAME:WxH".
-[[nodiscard]] Image open_image(const std::string& name);
-/// The same, converted to a texture format if there is one.
-[[nodiscard]] Image open_image(const std::string& name, std::optional<Format> format, const Rules& rules);
-/// Throws at once if the name is no pattern and no file.
-void check_image_name(const std::string& name);
-/// Where the rules will not do what the user may expect of this image.
-[[nodiscard]] std::vector<std::string> warnings_on(const std::string& name, ImageView image,
-                                                   const Rules& rules);
-
-/// Replaces each folder by the images in it, in order of name.
-[[nodiscard]] std::vector<std::string> expand_folders(const std::vector<std::string>& names);
+/// Both go by the content, and throw ErrorCode::bad_file with the name and the cause. Any thread may call
+/// them.
+[[nodiscard]] ImageFile read_image(const std::filesystem::path& path, const ReadOptions& options = {});
+/// The stream must be able to seek.
+[[nodiscard]] ImageFile decode_image(const std::string& name, std::istream& stream,
+                                     const ReadOptions& options);
+/// Whether it starts as a format that is read does. TGA has no such mark.
+[[nodiscard]] bool looks_like_image(const std::filesystem::path& path);
 
 }  // namespace mipfold::io

@@ -12,7 +12,7 @@ Comparison::Comparison(Source& source, Task task, CacheFlush& flush, MeasureOpti
     : source_(source), task_(std::move(task)), flush_(flush), options_(std::move(options)) {
   if (task_.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
   renew_answer();
-  if (source.fits_gl() && options_.extent >= MeasureOptions::Extent::frame_time)
+  if (source.try_texture() && options_.extent >= MeasureOptions::Extent::frame_time)
     frame_clock_.emplace(source.devices().gl());
 }
 
@@ -65,7 +65,7 @@ Comparison::Entry& Comparison::enter(const Choice& choice, const std::function<v
   Entry entry{{choice, choice}};
   try {
     admit(entry);
-    add_floor(entry.job->plan().api);
+    if (entry.facts.tiles.empty()) add_floor(entry.job->plan().api);
     entry.facts.status = Result::Status::ok;
   } catch (const Error& error) {
     entry.facts.status =
@@ -79,6 +79,7 @@ Comparison::Entry& Comparison::add(const Choice& choice, double budget_seconds) 
   return enter(choice, [&](Entry& entry) {
     auto [used, job] = prepare(source_, task_, choice);
     entry.facts.used = used;
+    entry.facts.tiles = job->tiles();
     describe_job(entry.facts, job->plan());
     const double seconds = estimate_seconds(source_, task_, used, budget_seconds);
     if (seconds > budget_seconds) {
@@ -143,7 +144,7 @@ void Comparison::sample_device(Entry& entry, Wait wait) {
 }
 
 void Comparison::sample_passes(Entry& entry, Wait wait) {
-  if (entry.facts.passes == 1) return;  // Its device time says it all.
+  if (entry.facts.passes <= 1) return;  // Its device time says it all.
   expect(wait, {entry.job->start_timed(Timed::each_pass, flusher(entry.job->plan().api)),
                 [this, &entry](std::span<const double> times) {
                   entry.pass_us.resize(times.size());
@@ -153,7 +154,7 @@ void Comparison::sample_passes(Entry& entry, Wait wait) {
 }
 
 void Comparison::sample_frame(Entry& entry) {
-  if (!frame_clock_) return;
+  if (!frame_clock_ || !entry.facts.tiles.empty()) return;
   flusher(Api::gl)();
   keep(entry.frame_us, frame_clock_->microseconds(*entry.job, source_.texture().name()));
 }

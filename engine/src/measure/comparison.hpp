@@ -74,6 +74,9 @@ class Comparison {
   /// Of one of the floor's candidates, for an API that some entry uses.
   void sample_floor(Api api, Wait wait);
   void sample_frame(Entry& entry);
+  /// It cannot where GL has no room for the source.
+  [[nodiscard]] bool times_frames() const { return frame_clock_.has_value(); }
+  [[nodiscard]] bool has_floor(Api api) const { return floors_.contains(api); }
   /// The fewest that any of its candidates has.
   [[nodiscard]] std::size_t floor_samples(Api api) const;
   void collect(Wait wait);

@@ -34,13 +34,15 @@ struct Result {
   std::optional<Timing> floor_us{};
   std::optional<double> estimate_us{};  ///< Set where it was skipped for being over the budget.
   std::vector<PassTime> pass_us{};
+  std::string tiles{};  ///< As Job::tiles() gives it.
 
   [[nodiscard]] std::optional<double> floor_ratio() const {
     return device_us && floor_us ? std::optional(device_us->median / floor_us->median) : std::nullopt;
   }
   /// Such as "auto (compute.fused)".
   [[nodiscard]] std::string label() const {
-    return asked == used ? asked.name() : asked.name() + " (" + used.name() + ")";
+    return (asked == used ? asked.name() : asked.name() + " (" + used.name() + ")") +
+           (tiles.empty() ? "" : " " + tiles);
   }
 };
 

@@ -135,13 +135,13 @@ std::span<const Strategy> strategies() {
       {"compute.box", "Compute shader: N×N at once, one thread a texel", Api::gl, exact,
        in_form<compute, plan_box>, box_knobs(), box_code(compute)},
       {"compute.fused", "Compute shader, tuned: a work-group shares a tile", Api::gl, exact,
-       in_form<compute, plan_fused>, fused_knobs(), fused_code(compute)},
+       in_form<compute, plan_fused>, fused_knobs(), fused_code(compute), nullptr, true},
       {"cl.chain", "OpenCL: 2×2, repeated, one pass a level", Api::cl, approximate,
        in_form<opencl, plan_chain>, chain_knobs(), box_code(opencl)},
       {"cl.box", "OpenCL: N×N at once, one thread a texel", Api::cl, exact, in_form<opencl, plan_box>,
        box_knobs(), box_code(opencl)},
       {"cl.fused", "OpenCL, tuned: a work-group shares a tile", Api::cl, exact, in_form<opencl, plan_fused>,
-       fused_knobs(), fused_code(opencl)},
+       fused_knobs(), fused_code(opencl), nullptr, true},
       {"cl.task",
        "OpenCL: one work-item does everything",
        Api::cl,
@@ -159,13 +159,15 @@ std::span<const Strategy> strategies() {
   return table;
 }
 
+bool fits_device(Size size, Format format, const Limits& limits) {
+  return std::max(size.width, size.height) <= limits.largest_side &&
+         area(size) * texel_bytes(device_format(format)) <= limits.largest_surface_bytes;
+}
+
 Plan make_plan(const Choice& choice, const Task& task, const Limits& limits) {
-  if (std::max(task.size.width, task.size.height) > limits.largest_side)
-    fail(ErrorCode::unsupported, "{} is over this device's limit of {} texels a side", to_string(task.size),
-         limits.largest_side);
-  if (area(task.size) * texel_bytes(device_format(task.format)) > limits.largest_surface_bytes)
-    fail(ErrorCode::unsupported, "{} in {} is over this device's limit of {} MiB an image",
-         to_string(task.size), to_string(task.format), limits.largest_surface_bytes >> 20);
+  if (!fits_device(task.size, task.format, limits))
+    fail(ErrorCode::unsupported, "{} in {} is too large for this device", to_string(task.size),
+         to_string(task.format));
   if (choice.strategy().api == Api::cl && is_packed(task.format))
     fail(ErrorCode::unsupported, "OpenCL has no {} images", to_string(task.format));
   Plan plan = choice.strategy().plan(task, choice.knobs(), limits);

@@ -35,6 +35,7 @@ struct Strategy {
   std::vector<Knob> knobs{};
   std::optional<Code> code{};
   std::shared_ptr<const UserFile> file{};
+  bool takes_offsets = false;  ///< See Axis::offset. It lets a large image be cut into tiles anywhere.
 
   [[nodiscard]] bool is_auto() const { return !plan; }
 };
@@ -72,6 +73,7 @@ class Choice {
   std::vector<float> values_;  // A slider's number, or an index into the knob's values.
 };
 
+[[nodiscard]] bool fits_device(Size size, Format format, const Limits& limits);
 /// Checks the task against the device, and plans it. `choice` must not be `auto`.
 [[nodiscard]] Plan make_plan(const Choice& choice, const Task& task, const Limits& limits);
 

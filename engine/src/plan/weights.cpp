@@ -15,8 +15,9 @@ std::pair<int, int> cells_under(const Edges& fine, double begin, double end) {
 }  // namespace
 
 Edges edges_of(const Axis& axis) {
-  Edges edges(axis.target + 1, axis.source);
-  for (int i = 0; i < axis.target; ++i) edges[i] = static_cast<double>(i) * axis.step / axis.unit;
+  Edges edges(axis.target + 1);
+  for (int i = 0; i <= axis.target; ++i)
+    edges[i] = std::min<double>((static_cast<double>(i) * axis.step + axis.offset) / axis.unit, axis.source);
   return edges;
 }
 

@@ -33,7 +33,9 @@ class EglContext final : public Context {
   EglContext& operator=(const EglContext&) = delete;
   ~EglContext() override {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglTerminate(display_);
+    // Terminating the display would end other threads' contexts on it too.
+    if (context_ != EGL_NO_CONTEXT) eglDestroyContext(display_, context_);
+    eglReleaseThread();
   }
 
   bool make_current() {

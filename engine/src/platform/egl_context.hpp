@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/context.hpp"
+#include "gl/context.hpp"
 
 namespace mipfold::platform {
 

@@ -79,6 +79,10 @@ std::string Child::finish() {
   return WEXITSTATUS(status) != 0 ? fmt::format("{}(exit status {})", words, WEXITSTATUS(status)) : words;
 }
 
+void survive_file_size_limit() {
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
+}
+
 void catch_interrupt() {
   struct sigaction action {};
   action.sa_handler = [](int /*signal*/) { has_been_interrupted = true; };

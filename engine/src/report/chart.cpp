@@ -53,7 +53,7 @@ class Scale {
            power += step) {
         for (const double lead : {1, 3}) {
           const double tick = lead * std::pow(10, power);
-          if (tick >= low_ && tick <= high_ && (lead == 1 || room >= 1.2)) all.push_back(tick);
+          if (tick >= low_ && tick <= high_ && (lead == 1 || room >= 1.6)) all.push_back(tick);
         }
       }
       return all;

@@ -90,6 +90,7 @@ Json result_json(const std::string& image, const Task& task, MeasureOptions::Cac
           {"exact", result.distance ? Json(result.distance->is_exact()) : Json()},
           {"passes", result.passes},
           {"scratch_bytes", result.scratch_bytes},
+          {"tiles", result.tiles.empty() ? Json() : Json(result.tiles)},
           {"cache", name_of(cache)},
           {"clock", result.clock == Result::Clock::host ? "host" : "device"},
           {"floor_ratio", ratio ? Json(*ratio) : Json()},

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/write_png.hpp"
+#include "io/write_image.hpp"
 
 namespace mipfold {
 namespace {
@@ -56,7 +56,7 @@ std::string svg_of(const Drawing::Shape& shape, double em) {
 }
 
 std::string image_tag(const Image& image, std::string_view what) {
-  const std::string png = io::encode_png(image.view());
+  const std::string png = io::png_bytes(image.view());
   const std::span bytes(reinterpret_cast<const unsigned char*>(png.data()), png.size());
   return fmt::format(R"(<img alt="{}" src="data:image/png,%{:02X}">)", escaped(what), fmt::join(bytes, "%"));
 }

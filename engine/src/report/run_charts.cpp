@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/heat.hpp"
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 #include "report/report.hpp"
 
 namespace mipfold {
@@ -35,8 +35,7 @@ Crop crop_of(const Result& result, Job& job, std::span<const reference::Level> a
   const Size size{std::min(crop_side, whole.width), std::min(crop_side, whole.height)};
   const int left = (whole.width - size.width) / 2;
   const int top = (whole.height - size.height) / 2;
-  const std::size_t bytes = texel_bytes(image.format());
-  const ImageView part{size, image.format(), image.view().row(top) + bytes * left, bytes * whole.width};
+  const ImageView part = part_of(image.view(), left, top, size);
 
   Crop crop{
       result.label(), accuracy_text(result, image.format()),
@@ -140,7 +139,10 @@ Chart frames_chart(std::span<const Result> results) {
     if (!result.frame_us || !result.device_us) continue;
     Chart::Point& point = chart.points.emplace_back(point_of(result, *result.frame_us));
     if (result.transport) point.label += fmt::format(", {}", to_string(*result.transport));
-    point.note = "passes " + format_time(result.device_us->median);
+    // The two are timed in separate runs, so within the noise the part may exceed the whole.
+    point.note = result.device_us->median < result.frame_us->median
+                     ? "passes " + format_time(result.device_us->median)
+                     : "all in passes";
     point.is_marked = true;
   }
   std::ranges::stable_sort(chart.points, {}, &Chart::Point::y);

@@ -58,12 +58,7 @@ class ClJob final : public Job {
 
  private:
   static Transport* usable_transport(Source& source) {
-    Devices& devices = source.devices();
-    if (source.fits_gl()) return devices.transport();
-    if (devices.transport_kind() != TransportKind::host_copy)
-      fail(ErrorCode::unsupported, "OpenGL cannot hold {}, so there is no texture to share",
-           to_string(source.image().size()));
-    return nullptr;
+    return source.fits_gl() ? source.devices().transport() : nullptr;
   }
 
   std::vector<ocl::Surface> place_surfaces(Source& source) {

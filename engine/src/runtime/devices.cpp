@@ -149,8 +149,7 @@ Limits Devices::limits(Api api, Format format) {
 }
 
 bool Devices::fits_gl(Size size, Format format) const {
-  return gl_ && std::max(size.width, size.height) <= gl_->limits().largest_side &&
-         area(size) * texel_bytes(device_format(format)) <= gl_->limits().largest_surface_bytes;
+  return gl_ && fits_device(size, format, gl_->limits());
 }
 
 gl::Texture Devices::allocate(Size size, Format format) {

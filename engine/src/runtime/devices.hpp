@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
+#include "gl/context.hpp"
 #include "gl/device.hpp"
 #include "gl/texture.hpp"
 #include "interop/transport_kind.hpp"
 #include "mipfold/error.hpp"
-#include "runtime/context.hpp"
 #include "runtime/tuning.hpp"
 
 namespace mipfold {

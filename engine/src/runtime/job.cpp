@@ -31,8 +31,18 @@ std::vector<Choice> auto_candidates(Devices& devices) {
 }
 
 Prepared prepare_named(Source& source, const Task& task, const Choice& choice) {
-  const Limits limits = source.devices().limits(choice.strategy().api, task.format);
-  return {choice, make_job(source, make_plan(choice, task, limits))};
+  const Api api = choice.strategy().api;
+  const Limits limits = source.devices().limits(api, task.format);
+  // Unless its pixels come from the host, OpenCL needs GL to hold them too.
+  const bool needs_texture = api == Api::cl && source.devices().transport_kind() != TransportKind::host_copy;
+  if (fits_device(task.size, task.format, limits) && (!needs_texture || source.fits_gl())) {
+    try {
+      return {choice, make_job(source, make_plan(choice, task, limits))};
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+    }
+  }
+  return {choice, make_tiled_job(source, task, choice, limits)};
 }
 
 }  // namespace
@@ -60,7 +70,9 @@ std::unique_ptr<Job> make_job(Source& source, Plan plan) {
 
 Prepared prepare(Source& source, const Task& task, const Choice& choice) {
   if (!choice.strategy().is_auto()) return prepare_named(source, task, choice);
+  // Tiles would cost more in transfers than the host takes for the whole.
   for (const Choice& candidate : auto_candidates(source.devices())) {
+    if (source.devices().has_gl() && !source.fits_gl()) break;
     try {
       return prepare_named(source, task, candidate);
     } catch (const Error& error) {

@@ -47,6 +47,9 @@ class Job {
   /// The plan must have a tally.
   [[nodiscard]] virtual std::vector<std::uint32_t> read_tally() { return {}; }
 
+  /// Such as "in 6 tiles", or empty. A job in tiles has no passes in its plan, and no textures.
+  [[nodiscard]] virtual std::string tiles() const { return {}; }
+
   /// A 2D texture of a result, in the storage format; 0 where the job does without GL.
   [[nodiscard]] virtual GLuint texture(int level) const {
     return textures_.empty() ? 0 : textures_[level].name();
@@ -68,6 +71,9 @@ class Job {
 [[nodiscard]] std::unique_ptr<Job> make_gl_job(Source& source, Plan plan);
 [[nodiscard]] std::unique_ptr<Job> make_cl_job(Source& source, Plan plan);
 [[nodiscard]] std::unique_ptr<Job> make_cpu_job(Source& source, Plan plan);
+/// For a source that is larger than the limits allow.
+[[nodiscard]] std::unique_ptr<Job> make_tiled_job(Source& source, const Task& task, const Choice& choice,
+                                                  const Limits& limits);
 
 struct Prepared {
   Choice choice;  ///< Never `auto`, but what it chose.

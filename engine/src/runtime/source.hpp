@@ -14,7 +14,9 @@ class Source {
 
   [[nodiscard]] Devices& devices() const { return devices_; }
   [[nodiscard]] const Image& image() const { return image_; }
-  [[nodiscard]] bool fits_gl() const { return devices_.fits_gl(image_.size(), image_.format()); }
+  [[nodiscard]] bool fits_gl() const {
+    return !is_refused_ && devices_.fits_gl(image_.size(), image_.format());
+  }
 
   /// Uploads the image the first time.
   [[nodiscard]] const gl::Texture& texture() {
@@ -23,6 +25,17 @@ class Source {
       gl::upload(texture_->region(), image_.view());
     }
     return *texture_;
+  }
+
+  /// Whether it has a texture. If the GPU turns out to have no room, the source no longer counts as fitting.
+  bool try_texture() {
+    try {
+      if (fits_gl()) static_cast<void>(texture());
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+      is_refused_ = true;
+    }
+    return fits_gl();
   }
 
   /// Changes the pixels, and the texture with them.
@@ -37,6 +50,7 @@ class Source {
   Devices& devices_;
   Image image_;
   std::optional<gl::Texture> texture_;
+  bool is_refused_ = false;
 };
 
 }  // namespace mipfold

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "io/read_image.hpp"
+#include "io/image_names.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer::ui {

@@ -101,7 +101,7 @@ void draw_shot(const Frame& frame, const char* id, const Viewport& viewport, Sho
   shot.pixel = viewport.unit / density;
   shot.channel = frame.view.channel;
   shot.backdrop = frame.view.backdrop;
-  shot.alpha = frame.session.setup().rules.alpha;
+  shot.alpha = frame.session.subject().tags().applied_to(frame.session.setup().rules).alpha;
   shot.exposure = frame.view.exposure;
   shot.gain = frame.view.gain;
   const std::uintptr_t name =
@@ -113,10 +113,12 @@ void draw_shot(const Frame& frame, const char* id, const Viewport& viewport, Sho
 void draw_source(const Frame& frame, const Viewport& viewport) {
   Subject& subject = frame.session.subject();
   const Task& task = frame.session.task();
-  const auto [texture, shift] =
+  const auto [texture, shift, corner, span] =
       subject.layer_for(std::max(viewport.unit.x * task.size.width, viewport.unit.y * task.size.height) /
-                        std::max(1.0F, ImGui::GetIO().DisplayFramebufferScale.x));
-  draw_shot(frame, "source", viewport,
+                            std::max(1.0F, ImGui::GetIO().DisplayFramebufferScale.x),
+                        viewport.top_left, viewport.in_image(viewport.end()));
+  draw_shot(frame, "source",
+            {viewport.corner, viewport.size, (viewport.top_left - corner) / span, viewport.unit / span},
             {texture.name(), task.format, {texture.size().width, texture.size().height}, shift});
   print_values(viewport, {task.size.width, task.size.height}, task.size, task.format, 0,
                [&](int x, int y) { return texel_at(subject.image().view(), x, y); });
@@ -140,9 +142,12 @@ void draw_result(const Frame& frame, const Viewport& viewport, int slot) {
   }
   const Reading& reading = frame.reading(slot);
   if (reading.job() == nullptr) return;
-  shot.texture = reading.job()->texture(level);
+  shot.texture = reading.exhibit->texture(level);
+  if (shot.texture == 0)
+    return plate(reading.exhibit->level == level ? "the result is too large to show" : "…", viewport.corner,
+                 {0, 0}, muted);
   if (view.mode == Mode::difference) {
-    const Job* b = frame.reading(1).job();
+    const Exhibit* b = frame.reading(1).job() != nullptr ? frame.reading(1).exhibit : nullptr;
     shot.other = view.against == Against::b ? (b != nullptr ? b->texture(level) : 0)
                  : reference != nullptr     ? reference->name()
                                             : 0;

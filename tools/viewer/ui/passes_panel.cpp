@@ -170,7 +170,10 @@ void passes_panel(const Frame& frame) {
     slot_header(frame, slot, em(22));
     ImGui::SameLine(0, em(1));
     slot_figures(frame, slot, Length::one_line);
-    if (frame.reading(slot).job() != nullptr) strip(frame, slot);
+    if (const Job* job = frame.reading(slot).job())
+      job->tiles().empty()
+          ? strip(frame, slot)
+          : wrapped("The image is too large for the device, so each tile has passes of its own.", muted);
     ImGui::EndChild();
   }
 }

@@ -182,14 +182,18 @@ void slot_figures(const Frame& frame, int slot, Length length) {
       "The noise is the interquartile range of the last runs over their median. Cold runs follow a flush of "
       "the cache, and hot ones do not.");
   const auto ratio = result.floor_ratio();
-  text(
-      fmt::format("{} the floor, frame {}", ratio ? format_factor(*ratio) : "…", time_text(result.frame_us)));
+  text(!result.tiles.empty() ? "its transfers are not counted"
+                             : fmt::format("{} the floor, frame {}", ratio ? format_factor(*ratio) : "…",
+                                           time_text(result.frame_us)));
   tooltip(
       "The floor is the time to only read the source and write the result, so 1× is the limit. A frame runs "
       "from a draw that uses the source to "
       "one that uses the result, with any hand-over to OpenCL or copies to the CPU.");
   accuracy_line(frame, result);
-  text(fmt::format("{} {}{}", result.passes, result.passes == 1 ? "pass" : "passes",
+  text(fmt::format("{}{}",
+                   result.tiles.empty()
+                       ? fmt::format("{} {}", result.passes, result.passes == 1 ? "pass" : "passes")
+                       : result.tiles,
                    result.transport ? fmt::format(", over {}", to_string(*result.transport))
                    : by_host        ? ", by the host's clock"
                                     : ""),

@@ -1,0 +1,78 @@
+#include "io/blocks.hpp"
+
+#include <future>
+#include <mutex>
+
+#include "core/geometry.hpp"
+#include "core/texels.hpp"
+#include "gl/device.hpp"
+#include "gl/texture.hpp"
+#include "io/decoding.hpp"
+#include "platform/egl_context.hpp"
+
+namespace mipfold::io {
+namespace {
+
+// Any GL has textures of this size.
+constexpr Size block_tile{4096, 256};
+
+// None is an sRGB format, so that the numbers come back as they are stored.
+constexpr std::array<GLenum, 11> block_formats{GL_COMPRESSED_RGB_S3TC_DXT1_EXT,
+                                               GL_COMPRESSED_RGBA_S3TC_DXT1_EXT,
+                                               GL_COMPRESSED_RGBA_S3TC_DXT3_EXT,
+                                               GL_COMPRESSED_RGBA_S3TC_DXT5_EXT,
+                                               GL_COMPRESSED_RED_RGTC1,
+                                               GL_COMPRESSED_SIGNED_RED_RGTC1,
+                                               GL_COMPRESSED_RG_RGTC2,
+                                               GL_COMPRESSED_SIGNED_RG_RGTC2,
+                                               GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT,
+                                               GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT,
+                                               GL_COMPRESSED_RGBA_BPTC_UNORM};
+
+void decode_tiles(Blocks blocks, const std::function<void(std::span<std::byte>)>& next_row, Image& image) {
+  const GLenum format = block_formats.at(static_cast<std::size_t>(blocks));
+  const auto [width, height] = image.size();
+  const auto bytes_across = [&](int texels) { return block_bytes(blocks) * ceil_div(texels, 4); };
+  std::vector<std::byte> row(bytes_across(width));
+  for (int top = 0; top < height; top += block_tile.height) {
+    const int rows = std::min(block_tile.height, height - top);
+    std::vector<std::vector<std::byte>> tiles(ceil_div(width, block_tile.width));
+    for (int y = 0; y < rows; y += 4) {
+      next_row(row);
+      for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+        const auto rest = std::span(row).subspan(tile * bytes_across(block_tile.width));
+        const auto part = rest.first(std::min(rest.size(), bytes_across(block_tile.width)));
+        tiles[tile].insert(tiles[tile].end(), part.begin(), part.end());
+      }
+    }
+    for (int left = 0; left < width; left += block_tile.width) {
+      const std::vector<std::byte>& tile = tiles[left / block_tile.width];
+      const Size size{std::min(block_tile.width, width - left), rows};
+      const gl::Texture texture({4 * ceil_div(size.width, 4), 4 * ceil_div(rows, 4)}, format);
+      glCompressedTextureSubImage2D(texture.name(), 0, 0, 0, texture.size().width, texture.size().height,
+                                    format, static_cast<GLsizei>(tile.size()), tile.data());
+      paste(part_of(gl::download(texture.region(), image.format()).view(), 0, 0, size), image, left, top);
+    }
+  }
+}
+
+}  // namespace
+
+void decode_blocks_in_gl(Blocks blocks, const std::function<void(std::span<std::byte>)>& next_row,
+                         Image& image) {
+  // Each context costs a driver tens of megabytes.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  std::async(std::launch::async, [&] {
+    try {
+      const auto context = platform::open_egl_context(Context::Checking::none);
+      gl::load_functions(context->loader());
+      decode_tiles(blocks, next_row, image);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::bad_file) throw;
+      refuse("OpenGL decodes its compressed blocks, and cannot: {}", error.what());
+    }
+  }).get();
+}
+
+}  // namespace mipfold::io

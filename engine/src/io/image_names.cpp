@@ -1,0 +1,106 @@
+#include "io/image_names.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/geometry.hpp"
+#include "core/patterns.hpp"
+
+namespace mipfold::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view pattern_prefix = "pattern:";
+
+// The "noise" of "pattern:noise:8x8".
+std::string_view pattern_kind(std::string_view name) {
+  name.remove_prefix(pattern_prefix.size());
+  return name.substr(0, name.find(':'));
+}
+
+Size pattern_size(const std::string& name) {
+  const auto colon = name.find(':', pattern_prefix.size());
+  const Size size = colon == std::string::npos ? Size{2048, 2048} : parse_size(name.substr(colon + 1));
+  check_size(name, size.width, size.height, ErrorCode::bad_request);
+  return size;
+}
+
+ImageFile open_pattern(const std::string& name, const ReadOptions& options) {
+  const Size size = pattern_size(name);
+  options.admit(area(size) * texel_bytes(srgba8));
+  return {make_pattern(pattern_kind(name), size)};
+}
+
+// By its name too, so that a damaged image is reported and not passed over.
+bool is_image(const fs::path& path) {
+  constexpr std::array known{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".pbm",
+                             ".pgm", ".ppm", ".pnm",  ".hdr", ".exr", ".dds", ".ktx2"};
+  std::error_code missing;
+  return std::ranges::count(known, extension_of(path)) != 0 ||
+         (fs::is_regular_file(path, missing) && looks_like_image(path));
+}
+
+}  // namespace
+
+bool is_pattern(std::string_view name) { return name.starts_with(pattern_prefix); }
+
+std::string pattern_at(std::string_view name, Size size) {
+  return fmt::format("{}{}:{}", pattern_prefix, pattern_kind(name), to_string(size));
+}
+
+void check_image_name(const std::string& name) {
+  if (is_pattern(name)) {
+    static_cast<void>(pattern_named(pattern_kind(name)));
+    pattern_size(name);
+  } else if (std::error_code missing; !fs::is_regular_file(name, missing)) {
+    fail(ErrorCode::bad_file, "cannot read {}: {}", name, missing ? missing.message() : "it is not a file");
+  }
+}
+
+ImageFile open_image(const std::string& name, std::optional<Format> format, const Rules& rules,
+                     const ReadOptions& options) {
+  ImageFile file = is_pattern(name) ? open_pattern(name, options) : read_image(name, options);
+  if (format && format != file.image.format()) file.image = convert(file.image.view(), *format, rules);
+  return file;
+}
+
+std::vector<std::string> warnings_on(const std::string& name, ImageView image,
+                                     std::span<const std::string> omissions, const Rules& rules) {
+  std::vector<std::string> warnings(omissions.begin(), omissions.end());
+  if (rules.non_finite == NonFinite::keep && has_non_finite(image))
+    warnings.emplace_back(
+        "holds NaN or infinity, which reaches the texels that cover it; --non-finite zero removes it");
+  if (rules.coverage && !alpha_channel(image.format))
+    warnings.emplace_back("has no alpha, so --coverage changes nothing");
+  for (std::string& warning : warnings) warning.insert(0, name + " ");
+  return warnings;
+}
+
+std::vector<std::string> expand_folders(const std::vector<std::string>& names,
+                                        std::vector<std::string>* skipped) {
+  std::vector<std::string> files;
+  for (const std::string& name : names) {
+    std::error_code error;
+    if (!fs::is_directory(name, error)) {
+      files.push_back(name);
+      continue;
+    }
+    std::vector<std::string> inside;
+    for (const auto& entry : fs::directory_iterator(name, error)) {
+      if (entry.path().filename().string().starts_with('.')) continue;
+      if (std::error_code broken; !entry.is_directory(broken) && is_image(entry.path()))
+        inside.push_back(entry.path().string());
+      else if (skipped != nullptr)
+        skipped->push_back(entry.path().string());
+    }
+    if (inside.empty())
+      fail(ErrorCode::bad_file, "cannot read {}: {}", name,
+           error ? error.message() : "the folder holds no images");
+    std::ranges::sort(inside);
+    files.insert(files.end(), inside.begin(), inside.end());
+  }
+  return files;
+}
+
+}  // namespace mipfold::io

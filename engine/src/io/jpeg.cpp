@@ -1,0 +1,226 @@
+// Through libjpeg-turbo, which is several times as fast as stb_image, and tells when a file is cut short.
+#include <cstdio>
+// It needs FILE first.
+#include <jpeglib.h>
+// And this needs the one before.
+#include <jerror.h>
+
+#include <csetjmp>
+#include <cstring>
+#include <memory>
+
+#include "io/decoding.hpp"
+#include "io/encoding.hpp"
+#include "io/orientation.hpp"
+
+namespace mipfold::io {
+namespace {
+
+constexpr int exif_marker = JPEG_APP0 + 1;
+constexpr int profile_marker = JPEG_APP0 + 2;
+constexpr std::size_t jpeg_buffer_bytes = 65536;
+
+template <class Codec>
+class Jpeg {
+ public:
+  Jpeg() {
+    codec.err = jpeg_std_error(&errors_);
+    codec.client_data = this;
+    errors_.error_exit = stop;
+    // After these libjpeg would go on, and fill the rest with grey or with noise.
+    errors_.emit_message = [](j_common_ptr common, int level) {
+      const int code = common->err->msg_code;
+      if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC ||
+                        code == JWRN_ARITH_BAD_CODE))
+        stop(common);
+    };
+  }
+  Jpeg(const Jpeg&) = delete;
+  Jpeg& operator=(const Jpeg&) = delete;
+  ~Jpeg() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&codec)); }
+
+  // Errors come by longjmp, so nothing in `calls` may need a destructor.
+  template <class Calls>
+  void guarded(const Calls& calls) {
+    if (setjmp(jump_) == 0) return calls();
+    std::array<char, JMSG_LENGTH_MAX> cause{};
+    errors_.format_message(reinterpret_cast<j_common_ptr>(&codec), cause.data());
+    if (has_ended) refuse(cut_short);
+    if (errors_.msg_code == JERR_BAD_PRECISION)
+      refuse("it is a {}-bit JPEG, and mipfold reads 8-bit ones", errors_.msg_parm.i[0]);
+    if (errors_.msg_code == JERR_IMAGE_TOO_BIG)
+      refuse("it is over JPEG's limit of {} a side", errors_.msg_parm.i[0]);
+    if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
+    refuse("it is damaged, or of a rare kind ({})", cause.data());
+  }
+
+  Codec codec{};
+  bool has_ended = false;
+  std::vector<JOCTET> buffer = std::vector<JOCTET>(jpeg_buffer_bytes);
+
+ private:
+  [[noreturn]] static void stop(j_common_ptr common) {
+    std::longjmp(static_cast<Jpeg*>(common->client_data)->jump_, 1);
+  }
+
+  jpeg_error_mgr errors_{};
+  std::jmp_buf jump_{};
+};
+
+using JpegReader = Jpeg<jpeg_decompress_struct>;
+using JpegWriter = Jpeg<jpeg_compress_struct>;
+
+struct JpegSource : jpeg_source_mgr {
+  explicit JpegSource(Decoding& file)
+      : jpeg_source_mgr{
+            nullptr, 0, [](j_decompress_ptr) {}, fill, skip, jpeg_resync_to_restart, [](j_decompress_ptr) {}},
+        in(&file) {}
+
+  static boolean fill(j_decompress_ptr codec) {
+    auto& source = *static_cast<JpegSource*>(codec->src);
+    auto& reader = *static_cast<JpegReader*>(codec->client_data);
+    source.next_input_byte = reader.buffer.data();
+    source.bytes_in_buffer = source.in->read_some(reader.buffer.data(), reader.buffer.size());
+    if (source.bytes_in_buffer != 0) return TRUE;
+    // A file that lacks only its end marker is whole.
+    reader.has_ended = true;
+    reader.buffer[0] = 0xff;
+    reader.buffer[1] = JPEG_EOI;
+    source.bytes_in_buffer = 2;
+    return TRUE;
+  }
+
+  static void skip(j_decompress_ptr codec, long count) {
+    auto& source = *static_cast<JpegSource*>(codec->src);
+    const std::size_t wanted = std::max(count, 0L);
+    const std::size_t buffered = std::min(wanted, source.bytes_in_buffer);
+    source.next_input_byte += buffered;
+    source.bytes_in_buffer -= buffered;
+    source.in->seek(source.in->position() + wanted - buffered);
+  }
+
+  Decoding* in;
+};
+
+struct JpegDestination : jpeg_destination_mgr {
+  explicit JpegDestination(std::ostream& file)
+      : jpeg_destination_mgr{
+            nullptr, 0, [](j_compress_ptr codec) { flush(codec, 0); },
+            [](j_compress_ptr codec) { return flush(codec, jpeg_buffer_bytes); },
+            [](j_compress_ptr codec) { flush(codec, jpeg_buffer_bytes - codec->dest->free_in_buffer); }},
+        out(&file) {}
+
+  static boolean flush(j_compress_ptr codec, std::size_t count) {
+    auto& destination = *static_cast<JpegDestination*>(codec->dest);
+    auto& buffer = static_cast<JpegWriter*>(codec->client_data)->buffer;
+    destination.out->write(reinterpret_cast<const char*>(buffer.data()), static_cast<std::streamsize>(count));
+    destination.next_output_byte = buffer.data();
+    destination.free_in_buffer = buffer.size();
+    return TRUE;
+  }
+
+  std::ostream* out;
+};
+
+Orientation orientation_of(const jpeg_decompress_struct& codec) {
+  for (jpeg_saved_marker_ptr marker = codec.marker_list; marker != nullptr; marker = marker->next)
+    if (marker->marker == exif_marker && marker->data_length > 6 && std::memcmp(marker->data, "Exif", 4) == 0)
+      return Orientation::from_exif({marker->data, marker->data_length});
+  return {};
+}
+
+std::string profile_of(JpegReader& reader) {
+  JOCTET* bytes = nullptr;
+  unsigned length = 0;
+  reader.guarded([&] { jpeg_read_icc_profile(&reader.codec, &bytes, &length); });
+  const std::unique_ptr<JOCTET, decltype(&std::free)> owner(bytes, std::free);
+  return {bytes, bytes + length};
+}
+
+// Adobe's programs store the paper that shows, and others the ink.
+void print_to_rgb(std::span<const JSAMPLE> inks, bool is_adobe, JSAMPLE* rgb) {
+  const int flip = is_adobe ? 0 : 255;
+  for (std::size_t texel = 0; texel < inks.size(); texel += 4)
+    for (std::size_t c = 0; c < 3; ++c)
+      *rgb++ = static_cast<JSAMPLE>(((inks[texel + c] ^ flip) * (inks[texel + 3] ^ flip) + 127) / 255);
+}
+
+void read_jpeg_rows(JpegReader& reader, Orientation orientation, Image& image) {
+  jpeg_decompress_struct& codec = reader.codec;
+  const Size stored = orientation.upright(image.size());
+  const bool is_upright = orientation == Orientation{};
+  // Turning the rows as they come spares a second copy of the image.
+  Image band({stored.width, 32}, image.format());
+  std::vector<JSAMPLE> inks(codec.out_color_space == JCS_CMYK ? std::size_t{4} * stored.width : 0);
+  for (int top = 0; top < stored.height; top += band.size().height) {
+    const int count = std::min(band.size().height, stored.height - top);
+    reader.guarded([&] {
+      for (int y = 0; y < count; ++y) {
+        auto* row = reinterpret_cast<JSAMPROW>(is_upright ? image.row(top + y) : band.row(y));
+        JSAMPROW decoded = inks.empty() ? row : inks.data();
+        jpeg_read_scanlines(&codec, &decoded, 1);
+        print_to_rgb(inks, codec.saw_Adobe_marker != FALSE, row);
+      }
+    });
+    if (!is_upright) orientation.place(part_of(band.view(), 0, 0, {stored.width, count}), top, image);
+  }
+}
+
+}  // namespace
+
+void read_jpeg(Decoding& in) {
+  JpegSource source(in);
+  JpegReader reader;
+  jpeg_decompress_struct& codec = reader.codec;
+  bool has_scans = false;
+  reader.guarded([&] {
+    jpeg_create_decompress(&codec);
+    codec.src = &source;
+    for (const int marker : {exif_marker, profile_marker}) jpeg_save_markers(&codec, marker, 0xffff);
+    jpeg_read_header(&codec, TRUE);
+    has_scans = jpeg_has_multiple_scans(&codec) != FALSE;
+  });
+  const Size stored = Decoding::checked(codec.image_width, codec.image_height);
+  if (codec.out_color_space == JCS_UNKNOWN)
+    refuse("it is a JPEG of {} channels, which are not grey, RGB or CMYK", codec.num_components);
+  const Orientation orientation = orientation_of(codec);
+  in.file.tags = {.type = FileType::jpeg, .profile = profile_of(reader)};
+  Image& image = in.allocate(
+      orientation.upright(stored),
+      {codec.num_components == 1 ? Channels::r : Channels::rgb, Encoding::unorm8, Transfer::srgb});
+  reader.guarded([&] { jpeg_start_decompress(&codec); });
+  read_jpeg_rows(reader, orientation, image);
+  // Only a single Huffman scan notices by itself that data is missing.
+  if (reader.has_ended && (has_scans || codec.arith_code != FALSE)) refuse(cut_short);
+}
+
+void encode_jpeg(std::ostream& out, Content& content) {
+  Rows& rows = content.levels.front();
+  const std::string& profile = content.tags.profile;
+  JpegDestination destination(out);
+  JpegWriter writer;
+  jpeg_compress_struct& codec = writer.codec;
+  writer.guarded([&] {
+    jpeg_create_compress(&codec);
+    codec.dest = &destination;
+    codec.image_width = rows.size().width;
+    codec.image_height = rows.size().height;
+    codec.input_components = channel_count(rows.format());
+    codec.in_color_space = codec.input_components == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(&codec);
+    jpeg_set_quality(&codec, content.quality, TRUE);
+    // Halving the colour's resolution is a reduction too, and not an exact one.
+    if (content.quality >= 90) codec.comp_info[0].h_samp_factor = codec.comp_info[0].v_samp_factor = 1;
+    jpeg_start_compress(&codec, TRUE);
+    if (!profile.empty())
+      jpeg_write_icc_profile(&codec, reinterpret_cast<const JOCTET*>(profile.data()),
+                             static_cast<unsigned>(profile.size()));
+    for (int y = 0; y < rows.size().height; ++y) {
+      auto* row = const_cast<JSAMPROW>(reinterpret_cast<const JSAMPLE*>(rows.at(y)));
+      jpeg_write_scanlines(&codec, &row, 1);
+    }
+    jpeg_finish_compress(&codec);
+  });
+}
+
+}  // namespace mipfold::io

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "mipfold/image.hpp"
+
+namespace mipfold::io {
+
+/// How stored pixels become upright: each axis is mirrored as it says, and then the two change places.
+struct Orientation {
+  bool mirrors_x = false;
+  bool mirrors_y = false;
+  bool transposes = false;
+
+  /// From an EXIF block, with or without the "Exif" that JPEG puts before it.
+  [[nodiscard]] static Orientation from_exif(std::span<const unsigned char> block);
+
+  [[nodiscard]] Size upright(Size stored) const {
+    return transposes ? Size{stored.height, stored.width} : stored;
+  }
+  /// Puts the stored rows from `top` on where they belong in the upright image.
+  void place(ImageView rows, int top, Image& upright) const;
+  void turn(Image& image) const;
+
+  friend bool operator==(Orientation, Orientation) = default;
+};
+
+}  // namespace mipfold::io

@@ -1,0 +1,133 @@
+// Radiance HDR. stb_image takes old runs for pixels, and reads on past a cut.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <sstream>
+
+#include "io/decoding.hpp"
+#include "io/encoding.hpp"
+#include "io/orientation.hpp"
+
+namespace mipfold::io {
+namespace {
+
+using Rgbe = std::array<std::uint8_t, 4>;
+using Rgb = std::array<float, 3>;
+
+std::string header_line(Decoding& in) {
+  std::string line;
+  for (int letter = in.byte(); letter != '\n'; letter = in.byte()) {
+    if (in.position() > 1 << 20) refuse("it is a damaged Radiance file: its header never ends");
+    if (letter != '\r') line += static_cast<char>(letter);
+  }
+  return line;
+}
+
+Rgbe next_rgbe(Decoding& in) {
+  Rgbe texel{};
+  for (std::uint8_t& part : texel) part = static_cast<std::uint8_t>(in.byte());
+  return texel;
+}
+
+void check_run(std::size_t count, std::size_t room) {
+  if (count > room) refuse("it is a damaged Radiance file: a run does not fit its row");
+}
+
+// Each of the four parts of the row is a sequence of runs and of literal stretches.
+void read_planar_row(Decoding& in, std::span<Rgbe> row) {
+  for (std::size_t part = 0; part < 4; ++part) {
+    for (std::size_t x = 0; x < row.size();) {
+      const int code = in.byte();
+      const std::size_t count = code > 128 ? code - 128 : code;
+      check_run(count, row.size() - x);
+      const int repeated = code > 128 ? in.byte() : 0;
+      for (const std::size_t end = x + count; x < end; ++x)
+        row[x][part] = static_cast<std::uint8_t>(code > 128 ? repeated : in.byte());
+    }
+  }
+}
+
+void read_radiance_row(Decoding& in, std::span<Rgbe> row) {
+  Rgbe texel = next_rgbe(in);
+  if (row.size() >= 8 && row.size() < 32768 && texel[0] == 2 && texel[1] == 2 && texel[2] < 128) {
+    if (texel[2] * 256U + texel[3] != row.size())
+      refuse("it is a damaged Radiance file: a row has the wrong length");
+    return read_planar_row(in, row);
+  }
+  // In the old form, (1, 1, 1, n) repeats the texel before it, and each further one gives the count's next
+  // byte.
+  int shift = 0;
+  for (std::size_t x = 0;; texel = next_rgbe(in)) {
+    if (x > 0 && texel[0] == 1 && texel[1] == 1 && texel[2] == 1) {
+      const std::size_t count = std::size_t{texel[3]} << shift;
+      check_run(count, row.size() - x);
+      std::ranges::fill(row.subspan(x, count), row[x - 1]);
+      x += count;
+      shift = std::min(shift + 8, 24);
+    } else {
+      row[x++] = texel;
+      shift = 0;
+    }
+    if (x == row.size()) return;
+  }
+}
+
+Rgbe to_rgbe(Rgb colour) {
+  for (float& value : colour) value = value > 0 ? std::min(value, 0x1.fep126F) : 0;
+  int exponent = 0;
+  // The margin makes room for a mantissa that rounds up to 256.
+  std::frexp(std::ranges::max(colour) * (256 / 255.5), &exponent);
+  if (std::ranges::max(colour) == 0 || exponent < -127) return {};
+  Rgbe texel{0, 0, 0, static_cast<std::uint8_t>(exponent + 128)};
+  for (std::size_t c = 0; c < 3; ++c)
+    texel[c] = static_cast<std::uint8_t>(std::min(255L, std::lround(std::ldexp(colour[c], 8 - exponent))));
+  return texel;
+}
+
+}  // namespace
+
+void read_radiance(Decoding& in) {
+  for (std::string line = header_line(in); !line.empty(); line = header_line(in))
+    if (line.starts_with("FORMAT=") && line.find("rgbe") == std::string::npos)
+      refuse("it is a Radiance file in XYZ, and mipfold reads RGB ones");
+  std::istringstream resolution(header_line(in));
+  std::string down;
+  std::string across;
+  std::int64_t height = 0;
+  std::int64_t width = 0;
+  resolution >> down >> height >> across >> width;
+  if (!resolution || (down != "-Y" && down != "+Y") || (across != "+X" && across != "-X"))
+    refuse("it is a Radiance file that is damaged or lies on its side: its size is not given as -Y N +X N");
+  const Size size = Decoding::checked(width, height);
+  in.expect(std::uint64_t{4} * size.height);
+  in.file.tags.type = FileType::hdr;
+  Image& image = in.allocate(size, {Channels::rgb, Encoding::float32, Transfer::linear});
+  std::vector<Rgbe> row(size.width);
+  for (int y = 0; y < size.height; ++y) {
+    read_radiance_row(in, row);
+    std::byte* next = image.row(y);
+    for (const auto& [red, green, blue, exponent] : row) {
+      const float unit = exponent == 0 ? 0 : std::ldexp(1.0F, exponent - 136);
+      const Rgb colour{unit * static_cast<float>(red), unit * static_cast<float>(green),
+                       unit * static_cast<float>(blue)};
+      next = std::ranges::copy(std::as_bytes(std::span(colour)), next).out;
+    }
+  }
+  Orientation{across == "-X", down == "+Y"}.turn(image);
+}
+
+// With no runs, which every reader takes. A texel's largest mantissa is at least 128, so none looks like one.
+void encode_radiance(std::ostream& out, Content& content) {
+  Rows& rows = content.levels.front();
+  out << fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", rows.size().height,
+                     rows.size().width);
+  std::vector<Rgb> colours(rows.size().width);
+  std::vector<Rgbe> row(colours.size());
+  for (int y = 0; y < rows.size().height && out; ++y) {
+    std::memcpy(colours.data(), rows.at(y), rows.row_bytes());
+    std::ranges::transform(colours, row.begin(), to_rgbe);
+    out.write(reinterpret_cast<const char*>(row.data()), 4 * std::ssize(row));
+  }
+}
+
+}  // namespace mipfold::io

@@ -1,0 +1,99 @@
+#include "plan/tiles.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/fail.hpp"
+
+namespace mipfold {
+namespace {
+
+// Small enough to add little to the memory that the image takes, and large enough to fill a GPU.
+constexpr std::size_t usual_tile_bytes = 64 << 20;
+
+struct Cut {
+  int source = 0;
+  int target = 0;
+  Axis axis;
+};
+
+// Empty if not one footprint fits into `length`, or without offsets not one period of their pattern.
+std::vector<Cut> cut_axis(const Axis& axis, int length, bool takes_offsets) {
+  const std::int64_t unit = axis.unit;
+  const int periods = length / axis.step;
+  if (axis.source <= length) return {{0, 0, axis}};
+  const auto count =
+      static_cast<int>(periods > 0 || !takes_offsets ? periods * unit : (length - 2) * unit / axis.step);
+  std::vector<Cut> cuts;
+  for (int target = 0; count > 0 && target < axis.target; target += count) {
+    const int targets = std::min(count, axis.target - target);
+    const std::int64_t begin = std::int64_t{target} * axis.step;
+    const auto first = static_cast<int>(begin / unit);
+    const auto end = static_cast<int>(
+        std::min<std::int64_t>(ceil_div(begin + std::int64_t{targets} * axis.step, unit), axis.source));
+    cuts.push_back({first, target,
+                    unit == 1
+                        ? Axis::blocks(end - first, axis.step)
+                        : Axis{end - first, targets, axis.step, axis.unit, static_cast<int>(begin % unit)}});
+  }
+  return cuts;
+}
+
+// Why tiles would not give what the whole image does; null if they would.
+const char* obstacle_to_tiles(const Choice& choice, const Task& task) {
+  if (task.filter.coverage) return "--coverage needs the whole image at once";
+  if (choice.strategy().file) return "a shader of your own may read across their edges";
+  const Footprint& first = task.levels.front();
+  if (!choice.is_exact() &&
+      (task.is_chain() || !first.is_whole() || !std::has_single_bit(area({first.x.step, first.y.step}))))
+    return "an inexact strategy's are alike only for whole blocks whose sides are powers of two";
+  return nullptr;
+}
+
+}  // namespace
+
+Tiling cut_into_tiles(const Choice& choice, const Task& task, const Limits& limits) {
+  const auto refuse = [&](const char* obstacle) {
+    fail(ErrorCode::unsupported, "{} in {} is too large for this device, and tiles will not do: {}",
+         to_string(task.size), to_string(task.format), obstacle);
+  };
+  if (const char* obstacle = task.levels.empty() ? "it has no levels" : obstacle_to_tiles(choice, task))
+    refuse(obstacle);
+  const bool takes_offsets = choice.strategy().takes_offsets;
+  const std::size_t texels =
+      std::min(usual_tile_bytes, limits.largest_surface_bytes) / texel_bytes(device_format(task.format));
+  const int side = std::min(limits.largest_side, 8192);
+  Tiling tiling;
+  for (int level = 0; level < std::ssize(task.levels); ++level) {
+    const auto& [x, y] = task.levels[level];
+    const auto columns = cut_axis(x, side, takes_offsets);
+    const auto rows =
+        columns.empty()
+            ? columns
+            : cut_axis(y, static_cast<int>(std::min<std::size_t>(side, texels / columns.front().axis.source)),
+                       takes_offsets);
+    if (rows.empty()) {
+      if (level == 0 || !takes_offsets)
+        refuse(takes_offsets ? "one footprint is larger than a tile"
+                             : "their edges would run through texels or footprints, which only the fused "
+                               "strategies allow");
+      tiling.levels_left = static_cast<int>(task.levels.size()) - level;
+      break;
+    }
+    for (const Cut& row : rows) {
+      for (const Cut& column : columns) {
+        const Footprint footprint{column.axis, row.axis};
+        tiling.tiles.push_back(
+            {level,
+             column.source,
+             row.source,
+             column.target,
+             row.target,
+             {footprint.source(), task.format, To{footprint.target()}, task.filter, {footprint}}});
+      }
+    }
+  }
+  return tiling;
+}
+
+}  // namespace mipfold

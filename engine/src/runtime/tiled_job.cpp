@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include "core/texels.hpp"
+#include "cpu/executor.hpp"
+#include "plan/fused.hpp"
+#include "plan/tiles.hpp"
+#include "runtime/job.hpp"
+
+namespace mipfold {
+namespace {
+
+// Each run takes every tile to the device and its result back, because the device has no room to keep them.
+class TiledJob final : public Job {
+ public:
+  TiledJob(Source& source, const Task& task, Choice choice, const Limits& limits)
+      : Job(outline(task, choice, limits)),
+        source_(source),
+        choice_(std::move(choice)),
+        limits_(limits),
+        task_(task),
+        tiling_(cut_into_tiles(choice_, task, limits)) {
+    static_cast<void>(
+        make_plan(choice_, tiling_.tiles.front().task, limits));  // Refuses what no tile could do.
+    for (const Footprint& level : task.levels) results_.emplace_back(level.target(), task.format);
+  }
+
+  void run() override {
+    run_tiles([](Job& job) { job.run(); });
+  }
+
+  PendingTimes start_timed(Timed /*timed*/, const std::function<void()>& before) override {
+    double microseconds = 0;
+    const double on_host = run_tiles([&](Job& job) { microseconds += job.time_passes(before); });
+    return known_times({microseconds + on_host});
+  }
+
+  void poison(std::byte value) override {
+    for (Image& result : results_) std::ranges::fill(result.bytes(), value);
+  }
+  Image read(SurfaceId surface) override { return results_[surface - result_surface(0)]; }
+
+  [[nodiscard]] std::string tiles() const override {
+    return fmt::format("in {} tiles{}", tiling_.tiles.size(),
+                       tiling_.levels_left > 0
+                           ? fmt::format(", with the last {} levels by cpu.simd", tiling_.levels_left)
+                           : "");
+  }
+
+ private:
+  static Plan outline(const Task& task, const Choice& choice, const Limits& limits) {
+    Plan plan = Plan::start(choice.strategy().api, task, limits);
+    for (int level = 0; choice.is_exact() && level < plan.results; ++level)
+      plan.derivations.push_back({source_surface, result_surface(level), task.levels[level]});
+    return plan;
+  }
+
+  // Returns the microseconds that the host's levels took.
+  double run_tiles(const std::function<void(Job&)>& run_one) {
+    const ImageView whole = source_.image().view();
+    for (const Tile& tile : tiling_.tiles) {
+      Source part(source_.devices(),
+                  crop(part_of(whole, tile.source_x, tile.source_y, tile.task.size), tile.task.size));
+      const auto job = make_job(part, make_plan(choice_, tile.task, limits_));
+      run_one(*job);
+      paste(job->read(result_surface(0)).view(), results_[tile.level], tile.target_x, tile.target_y);
+    }
+    Stopwatch watch;
+    for (std::size_t level = results_.size() - tiling_.levels_left; level < results_.size(); ++level) {
+      const Footprint& footprint = task_.levels[level];
+      const Plan plan =
+          plan_host_simd({task_.size, task_.format, To{footprint.target()}, task_.filter, {footprint}}, {},
+                         {.processor = Processor::cpu});
+      results_[level] = std::move(cpu::run_once(plan, whole).front());
+    }
+    return watch.lap();
+  }
+
+  Source& source_;
+  Choice choice_;
+  Limits limits_;
+  Task task_;
+  Tiling tiling_;
+  std::vector<Image> results_;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_tiled_job(Source& source, const Task& task, const Choice& choice,
+                                    const Limits& limits) {
+  return std::make_unique<TiledJob>(source, task, choice, limits);
+}
+
+}  // namespace mipfold

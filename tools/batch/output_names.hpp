@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+namespace mipfold::batch {
+
+/// OUT, as the name of each file that is written.
+class OutputNames {
+ public:
+  /// Throws if OUT names no type that is written, or has no place for a chain's levels.
+  OutputNames(std::string out, bool is_chain);
+
+  [[nodiscard]] std::filesystem::path path(const std::string& input, int level) const;
+  /// Whether this input's levels each get a file.
+  [[nodiscard]] bool splits_levels(const std::string& input) const;
+  /// Throws if an output has no folder, would replace an input, or would be written twice.
+  void check(std::span<const std::string> inputs) const;
+
+ private:
+  [[nodiscard]] std::string pattern_for(const std::string& input) const;
+
+  std::filesystem::path folder_;
+  std::string pattern_;  // Empty for a folder.
+  bool is_chain_;
+};
+
+}  // namespace mipfold::batch
