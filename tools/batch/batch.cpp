@@ -50,7 +50,7 @@ std::optional<Batch::Reduced> Batch::reduce_on_device(Image& image, const Task& 
     const Api api = used.strategy().api;
     reduced.how = fmt::format("{} on {}", used.name(), devices.info(api).name);
     if (api == Api::cl) reduced.how += fmt::format(" over {}", to_string(devices.transport_kind()));
-    if (!job->tiles().empty()) reduced.how += " " + job->tiles();
+    if (!job->tiles().empty()) reduced.how.append(" ").append(job->tiles());
   }
   image = std::move(source).take_image();
   return reduced;

@@ -42,7 +42,7 @@ struct Result {
   /// Such as "auto (compute.fused)".
   [[nodiscard]] std::string label() const {
     return (asked == used ? asked.name() : asked.name() + " (" + used.name() + ")") +
-           (tiles.empty() ? "" : " " + tiles);
+           (tiles.empty() ? "" : " ") + tiles;
   }
 };
 
