@@ -45,9 +45,9 @@ TEST_F(ScriptFile, AMistakeHasItsLineItsKeyAndTheNearestName) {
 
 TEST_F(ScriptFile, MovesEaseAndASceneStartsWhereTheLastEnded) {
   const Script script = read(
-      "duration = 4\ntarget = 'by 2'\ncaption = 'first'\n"
+      "duration = 4\ntarget = 'by 2'\nmode = 'wipe'\ncaption = 'first'\n"
       "[[scene.move]]\nat = 1\nduration = 2\nzoom = 16\ncentre = [0.25, 0.5]\nfactor = 50\n"
-      "[[scene.move]]\nwipe = 1\nease = 'linear'\n[[scene]]\nmode = 'wipe'");
+      "[[scene.move]]\nwipe = 1\nease = 'linear'\n[[scene]]\nmode = 'flip'");
   const Scene& first = script.scenes.at(0);
   EXPECT_EQ(first.at(1).zoom, 1);
   EXPECT_LT(first.at(1.5).zoom, 2) << "it starts slowly";

@@ -62,7 +62,6 @@ void read_png(Decoding& in);
 void read_jpeg(Decoding& in);
 void read_bmp(Decoding& in);
 void read_gif(Decoding& in);
-void read_psd(Decoding& in);
 void read_tga(Decoding& in);
 void read_pnm(Decoding& in);
 void read_radiance(Decoding& in);

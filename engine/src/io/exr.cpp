@@ -66,14 +66,13 @@ ExrChannels choose_channels(const Imf::ChannelList& list, const std::vector<std:
   std::vector<std::string> prefixes{""};
   for (const std::string& layer : named)
     prefixes.insert(layer.ends_with("Combined") ? prefixes.begin() + 1 : prefixes.end(), layer + ".");
+  std::vector<ExrChannels> kinds;
+  for (const Channels channels : {Channels::rgba, Channels::rgb, Channels::rg, Channels::grey_alpha, Channels::r}) kinds.push_back({channels, usual_names(channels)});
+  kinds.insert(kinds.begin() + 2, {Channels::rgb, {"X", "Y", "Z"}});  // Normals or positions, whose Y is no luminance.
   for (const std::string& prefix : prefixes) {
-    for (const Channels channels :
-         {Channels::rgba, Channels::rgb, Channels::rg, Channels::grey_alpha, Channels::r}) {
-      std::vector<std::string> names = usual_names(channels);
-      for (std::string& name : names) name.insert(0, prefix);
-      if (std::ranges::all_of(names,
-                              [&](const std::string& name) { return list.findChannel(name) != nullptr; }))
-        return {channels, names};
+    for (ExrChannels kind : kinds) {
+      for (std::string& name : kind.names) name.insert(0, prefix);
+      if (std::ranges::all_of(kind.names, [&](const std::string& name) { return list.findChannel(name) != nullptr; })) return kind;
     }
   }
   if (all.size() != 1)
@@ -142,6 +141,7 @@ void read_exr_from(Decoding& in, ExrStream& stream) {
   std::erase_if(others, [&](const std::string& name) { return std::ranges::count(chosen.names, name) != 0; });
   if (!others.empty())
     in.file.omissions.push_back(fmt::format("has channels that are not read: {}", fmt::join(others, ", ")));
+  if (chosen.names.size() == 1) in.file.tags.lone_channel = chosen.names.front();
   const bool is_half = std::ranges::all_of(
       chosen.names, [&](const std::string& name) { return list[name].type == Imf::HALF; });
   const Image& image =
@@ -169,7 +169,8 @@ void encode_exr(std::ofstream& out, Content& content) {
   start_exr_threads();
   Rows& rows = content.levels.front();
   const auto [width, height] = rows.size();
-  const std::vector<std::string> names = usual_names(rows.format().channels);
+  std::vector<std::string> names = usual_names(rows.format().channels);
+  if (names.size() == 1) names.front() = content.tags.lone_channel;
   Imf::Header header(width, height);
   for (const std::string& name : names)
     header.channels().insert(name,

@@ -17,6 +17,7 @@ struct Tags {
   bool is_premultiplied = false;
   std::string profile{};           ///< ICC.
   std::optional<int> png_gamma{};  ///< In 100,000ths, where it is all that the file says of its colours.
+  std::string lone_channel = "Y";  ///< What an EXR of one channel calls it.
 
   /// With automatic alpha as the file has it.
   [[nodiscard]] Rules applied_to(Rules rules) const {

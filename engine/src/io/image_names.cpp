@@ -34,7 +34,7 @@ ImageFile open_pattern(const std::string& name, const ReadOptions& options) {
 
 // By its name too, so that a damaged image is reported and not passed over.
 bool is_image(const fs::path& path) {
-  constexpr std::array known{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".pbm",
+  constexpr std::array known{".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".pbm",
                              ".pgm", ".ppm", ".pnm",  ".hdr", ".exr", ".dds", ".ktx2"};
   std::error_code missing;
   return std::ranges::count(known, extension_of(path)) != 0 ||

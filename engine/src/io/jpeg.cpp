@@ -9,6 +9,7 @@
 #include <cstring>
 #include <memory>
 
+#include "core/geometry.hpp"
 #include "io/decoding.hpp"
 #include "io/encoding.hpp"
 #include "io/orientation.hpp"
@@ -183,6 +184,8 @@ void read_jpeg(Decoding& in) {
   const Size stored = Decoding::checked(codec.image_width, codec.image_height);
   if (codec.out_color_space == JCS_UNKNOWN)
     refuse("it is a JPEG of {} channels, which are not grey, RGB or CMYK", codec.num_components);
+  // Huffman codes spend at least a bit on each block of 8×8.
+  if (codec.arith_code == FALSE && area(stored) / 1024 > in.size()) refuse(cut_short);
   const Orientation orientation = orientation_of(codec);
   in.file.tags = {.type = FileType::jpeg, .profile = profile_of(reader)};
   Image& image = in.allocate(

@@ -86,6 +86,7 @@ void read_png(Decoding& in) {
   });
   const Size size =
       Decoding::checked(png_get_image_width(file.png, file.info), png_get_image_height(file.png, file.info));
+  in.expect(png_get_rowbytes(file.png, file.info) * size.height / 1032);  // The most that deflate can pack.
   int passes = 0;
   file.guarded([&] {
     png_set_expand(file.png);

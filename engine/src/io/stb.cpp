@@ -1,4 +1,4 @@
-// BMP, TGA, GIF and PSD, through stb_image.
+// BMP, TGA and GIF, through stb_image.
 #include <stb_image.h>
 
 #include <cstring>
@@ -85,14 +85,9 @@ void read_bmp(Decoding& in) {
 
 void read_gif(Decoding& in) { read_with_stb(in, stb_header(in, "it is a damaged GIF").size, 4, 4096); }
 
-void read_psd(Decoding& in) {
-  if (byte_at(in, 23) != 8) refuse("it is a PSD of {} bits, and mipfold reads those of 8", byte_at(in, 23));
-  read_with_stb(in, stb_header(in, "it is a damaged PSD, or not in RGB").size, 4, 64);
-}
-
 void read_tga(Decoding& in) {
   auto [size, channels] =
-      stb_header(in, "it is not a PNG, JPEG, TGA, BMP, PNM, HDR, EXR, DDS, KTX2, GIF or PSD image");
+      stb_header(in, "it is not a PNG, JPEG, TGA, BMP, PNM, HDR, EXR, DDS, KTX2 or GIF image");
   const int descriptor = byte_at(in, 17);
   // The fourth byte is only padding unless the header counts alpha bits.
   if (byte_at(in, 16) == 32 && channels == 4 && (descriptor & 15) == 0) channels = 3;

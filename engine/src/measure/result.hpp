@@ -41,8 +41,7 @@ struct Result {
   }
   /// Such as "auto (compute.fused)".
   [[nodiscard]] std::string label() const {
-    return (asked == used ? asked.name() : asked.name() + " (" + used.name() + ")") +
-           (tiles.empty() ? "" : " ") + tiles;
+    return asked == used ? asked.name() : asked.name() + " (" + used.name() + ")";
   }
 };
 

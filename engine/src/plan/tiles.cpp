@@ -46,7 +46,7 @@ const char* obstacle_to_tiles(const Choice& choice, const Task& task) {
   const Footprint& first = task.levels.front();
   if (!choice.is_exact() &&
       (task.is_chain() || !first.is_whole() || !std::has_single_bit(area({first.x.step, first.y.step}))))
-    return "an inexact strategy's are alike only for whole blocks whose sides are powers of two";
+    return "they would change this strategy's result; an exact one can use them";
   return nullptr;
 }
 

@@ -110,6 +110,7 @@ Chart ranking_chart(const Run& run) {
     chart.points.back().note = chart.points.back().is_marked ? "exact"
                                : result.distance             ? ""
                                                              : "other filter";
+    if (!result.tiles.empty()) chart.points.back().note = "tiled";
     if (const Api api = result.used.strategy().api; result.floor_us && marked.insert(api).second)
       chart.levels.push_back({fmt::format("{} floor", to_string(api)), result.floor_us->median});
   }
