@@ -1,12 +1,23 @@
-# Generates the GL loader at build time. A distribution's glad belongs to the system's Python, which need not be
-# the first on PATH.
+# Generates the GL loader at build time, and gives its symbols mipfold's prefix, so that a caller may link a glad of its
+# own. A distribution's glad belongs to the system's Python, which need not be the first on PATH.
+if(CMAKE_SCRIPT_MODE_FILE)
+  foreach(path IN ITEMS ${folder}/src/gl.c ${folder}/include/glad/gl.h)
+    file(READ ${path} text)
+    string(REGEX REPLACE "(glad_gl|gladLoadGL|GLAD_GL_)" "mipfold_\\1" text "${text}")
+    file(WRITE ${path} "${text}")
+  endforeach()
+  return()
+endif()
+
 find_program(MIPFOLD_GLAD_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
   COMMAND ${MIPFOLD_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=4.5 --out-path ${glad_folder}
           --extensions GL_EXT_memory_object,GL_EXT_memory_object_fd,GL_EXT_texture_compression_s3tc,GL_KHR_shader_subgroup c
+  COMMAND ${CMAKE_COMMAND} -Dfolder=${glad_folder} -P ${CMAKE_CURRENT_LIST_FILE}
   COMMENT "Generating the OpenGL loader"
   VERBATIM)
-add_library(mipfold_glad STATIC ${glad_folder}/src/gl.c)
-target_include_directories(mipfold_glad SYSTEM PUBLIC ${glad_folder}/include)
+add_library(mipfold_glad OBJECT ${glad_folder}/src/gl.c)
+set_target_properties(mipfold_glad PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(mipfold_glad SYSTEM PRIVATE ${glad_folder}/include)

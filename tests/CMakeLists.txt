@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(mipfold_test_files STATIC support/images.cpp support/program.cpp)
 target_include_directories(mipfold_test_files PUBLIC .)
@@ -21,9 +22,9 @@ add_library(mipfold_test_support STATIC support/devices.cpp)
 target_link_libraries(mipfold_test_support PUBLIC mipfold_test_files mipfold_window)
 
 add_executable(mipfold_tests
-  batch_test.cpp cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp knobs_test.cpp lab_test.cpp
-  measure_test.cpp plan_test.cpp properties_test.cpp record_test.cpp runtime_test.cpp script_test.cpp
-  strategies_test.cpp user_shaders_test.cpp viewer_test.cpp viewer_window_test.cpp)
+  batch_test.cpp cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp export_test.cpp knobs_test.cpp lab_test.cpp
+  library_test.cpp  measure_test.cpp plan_test.cpp properties_test.cpp record_test.cpp runtime_test.cpp script_test.cpp
+  strategies_test.cpp user_shaders_test.cpp viewer_test.cpp viewer_window_test.cpp support/allocations.cpp)
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
 add_dependencies(mipfold_tests mipfold broken_platform)
 mipfold_compile_by_folder(mipfold_test_files mipfold_tests)
@@ -39,7 +40,7 @@ target_link_libraries(mipfold_sharing_tests PRIVATE mipfold_test_support ${CMAKE
 # One process for each group, not for each test, so that a group shares its context and its compiled programs.
 # The last group is whatever the others leave.
 set(others "")
-foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*" "Record*")
+foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*" "Record*" "Library*" "Export*")
   string(REGEX REPLACE "[^A-Za-z]" "" name ${group})
   add_test(NAME ${name} COMMAND mipfold_tests --gtest_filter=${group})
   string(APPEND others ":${group}")

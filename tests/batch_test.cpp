@@ -18,10 +18,11 @@ TEST_F(Cli, AnotherProgramReadsWhatIsWritten) {
   }
   const auto floats_in = [&](const std::string& name) {
     // vips has no DDS.
-    const std::string first = name.ends_with(".dds")
-                                  ? R"(/usr/bin/python3 -c 'from PIL import Image; Image.open("o.dds").save("t.png")' && vips copy t.png t.v)"
-                              : name.ends_with(".hdr") ? "vips rad2float o.hdr t.v"
-                                                       : "vips copy " + name + " t.v";
+    const std::string first =
+        name.ends_with(".dds")
+            ? R"(/usr/bin/python3 -c 'from PIL import Image; Image.open("o.dds").save("t.png")' && vips copy t.png t.v)"
+        : name.ends_with(".hdr") ? "vips rad2float o.hdr t.v"
+                                 : "vips copy " + name + " t.v";
     std::istringstream text(run(first + " && vips getpoint t.v 9 4").out);
     return std::vector<double>(std::istream_iterator<double>(text), {});
   };
@@ -99,7 +100,8 @@ TEST_F(Cli, AnImageTooWideForTheGpuIsReducedInTilesAndOpensInTheViewer) {
   for (const char* name : {"f/frame-000000.png", "f/frame-000001.png"}) {
     const Image frame = io::read_image(*this / name).image;
     for (const int x : {55, 160, 265})
-      EXPECT_THAT(samples_of(crop(part_of(frame.view(), x, 60, {1, 50}), {1, 50})), ::testing::Contains(200)) << name << " at " << x;
+      EXPECT_THAT(samples_of(crop(part_of(frame.view(), x, 60, {1, 50}), {1, 50})), ::testing::Contains(200))
+          << name << " at " << x;
   }
 }
 

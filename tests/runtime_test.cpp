@@ -1,22 +1,9 @@
-#include <cstdlib>
 #include <iostream>
 
 #include "gl/executor.hpp"
+#include "support/allocations.hpp"
 #include "support/devices.hpp"
 #include "support/images.hpp"
-
-namespace {
-thread_local std::size_t allocations = 0;
-}
-
-// Not inlined, or GCC takes malloc() and free() for a mismatch with `new` and `delete`.
-[[gnu::noinline]] void* operator new(std::size_t bytes) {
-  ++allocations;
-  if (void* memory = std::malloc(std::max<std::size_t>(bytes, 1))) return memory;
-  throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
 namespace mipfold::testing {
 namespace {
@@ -87,13 +74,13 @@ TEST(Runtime, APreparedRequestRunsWithoutAllocating) {
   Source source(devices(), random_image({203, 77}, srgba8, 6));
   const Task task = make_task({203, 77}, srgba8, {Mips{}, {.coverage = 0.5}});
   for (const char* name : {"compute.fused", "cl.fused", "cpu.simd"}) {
-    const std::size_t at_first = allocations;
+    const std::size_t at_first = allocations();
     const auto job = prepare(source, task, Choice::parse(name)).job;
-    ASSERT_GT(allocations, at_first) << "the count must see allocations";
+    ASSERT_GT(allocations(), at_first) << "the count must see allocations";
     job->run();  // Drivers finish compiling on first use.
-    const std::size_t before = allocations;
+    const std::size_t before = allocations();
     job->run();
-    EXPECT_EQ(allocations, before) << name;
+    EXPECT_EQ(allocations(), before) << name;
   }
 }
 

@@ -1,8 +1,14 @@
+find_package(PkgConfig REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+# Debian's Dear ImGui comes with a file for pkg-config, and conda-forge's and vcpkg's with one for CMake.
+find_package(imgui CONFIG QUIET)
+if(NOT imgui_FOUND)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
+  add_library(imgui::imgui ALIAS PkgConfig::imgui)
+endif()
 find_file(MIPFOLD_FONT DejaVuSans.ttf REQUIRED
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
 
@@ -18,27 +24,30 @@ add_library(mipfold_viewer STATIC
   viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp viewer/screen.cpp viewer/script.cpp viewer/script_file.cpp
   viewer/session.cpp viewer/session_inputs.cpp viewer/slide.cpp viewer/subject.cpp viewer/take.cpp
   viewer/view_keys.cpp viewer/viewer.cpp
-  viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/file_dialog.cpp viewer/ui/image_panel.cpp
+  viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/dear_imgui.cpp
+  viewer/ui/file_dialog.cpp viewer/ui/image_panel.cpp
   viewer/ui/keys.cpp viewer/ui/mode_bar.cpp viewer/ui/order_panel.cpp viewer/ui/passes_panel.cpp viewer/ui/side_panel.cpp
   viewer/ui/slot_panel.cpp viewer/ui/stage_layout.cpp viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp
   viewer/ui/window_layout.cpp
   record/borrowed.cpp record/figures.cpp record/player.cpp record/timings.cpp)
 target_link_libraries(mipfold_viewer
   PUBLIC mipfold_window glm::glm
-  PRIVATE PkgConfig::imgui tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+  PRIVATE imgui::imgui tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
 mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
 file(GLOB demo_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/demos/*)
 mipfold_embed(mipfold_viewer embedded_demo ${PROJECT_SOURCE_DIR}/assets/demos ${demo_files})
 
 add_executable(mipfold
-  cli/bench.cpp cli/diff.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/progress.cpp cli/record.cpp
+  cli/bench.cpp cli/diff.cpp cli/export.cpp cli/flags.cpp cli/inputs.cpp cli/inspect.cpp cli/main.cpp cli/progress.cpp cli/record.cpp
   cli/reduce.cpp cli/sweep.cpp cli/tune.cpp cli/view.cpp cli/why.cpp)
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
 mipfold_compile_by_folder(mipfold_viewer mipfold)
 
 if(MIPFOLD_TESTS)
+  add_executable(mipfold_library_bench library_bench/library_bench.cpp)
+  target_link_libraries(mipfold_library_bench PRIVATE mipfold_window)
   add_executable(mipfold_viewer_bench viewer_bench/viewer_bench.cpp)
   target_link_libraries(mipfold_viewer_bench PRIVATE mipfold_viewer)
 endif()

@@ -30,10 +30,10 @@ struct State {
   int acquisitions = 0;
   // Textures in imported memory. OpenCL's import is matched with the oldest of its size.
   std::vector<gl::Region> imported{};
-  PFNGLFINISHPROC finish = glad_glFinish;
-  PFNGLGETTEXTURESUBIMAGEPROC read = glad_glGetTextureSubImage;
-  PFNGLTEXTURESUBIMAGE2DPROC write = glad_glTextureSubImage2D;
-  PFNGLCOPYIMAGESUBDATAPROC copy = glad_glCopyImageSubData;
+  PFNGLFINISHPROC finish = glFinish;
+  PFNGLGETTEXTURESUBIMAGEPROC read = glGetTextureSubImage;
+  PFNGLTEXTURESUBIMAGE2DPROC write = glTextureSubImage2D;
+  PFNGLCOPYIMAGESUBDATAPROC copy = glCopyImageSubData;
 };
 std::optional<State> state;
 
@@ -49,28 +49,28 @@ void gl_uses(GLuint texture) {
 }
 
 void watch_gl() {
-  glad_glFinish = [] {
+  glFinish = [] {
     state->finish();
     state->gl_is_finished = true;
   };
-  glad_glGetTextureSubImage = [](GLuint texture, auto... rest) {
+  glGetTextureSubImage = [](GLuint texture, auto... rest) {
     gl_uses(texture);
     state->read(texture, rest...);
   };
-  glad_glTextureSubImage2D = [](GLuint texture, auto... rest) {
+  glTextureSubImage2D = [](GLuint texture, auto... rest) {
     gl_uses(texture);
     state->write(texture, rest...);
   };
-  glad_glCopyImageSubData = [](GLuint texture, auto... rest) {
+  glCopyImageSubData = [](GLuint texture, auto... rest) {
     gl_uses(texture);
     state->copy(texture, rest...);
   };
   // The imported memory is never used: the texture gets storage of its own, like every other one here.
-  glad_glImportMemoryFdEXT = [](GLuint, GLuint64, GLenum, GLint descriptor) {
+  glImportMemoryFdEXT = [](GLuint, GLuint64, GLenum, GLint descriptor) {
     require(close(descriptor) == 0, "GL was given a descriptor that is not open");
   };
-  glad_glTextureStorageMem2DEXT = [](GLuint texture, GLsizei levels, GLenum format, GLsizei width,
-                                     GLsizei height, GLuint, GLuint64) {
+  glTextureStorageMem2DEXT = [](GLuint texture, GLsizei levels, GLenum format, GLsizei width, GLsizei height,
+                                GLuint, GLuint64) {
     glTextureStorage2D(texture, levels, format, width, height);
     state->imported.push_back({texture, {width, height}});
   };
@@ -140,7 +140,7 @@ SharingStandIn::SharingStandIn(Behaviour behaviour) {
 SharingStandIn::~SharingStandIn() {
   for (const std::string& breach : take_breaches()) ADD_FAILURE() << breach;
   // The next context loads all of glad's pointers anew, and this one is only destroyed from here on.
-  glad_glFinish = state->finish;
+  glFinish = state->finish;
   state.reset();
 }
 

@@ -32,6 +32,7 @@ struct Options {
   std::optional<Size> size;
   std::optional<int> quality;
   bool shows_stages = false;
+  bool suits_this_device = false;
   std::string script;
   std::optional<int> fps;
   std::vector<std::string> timings;
@@ -49,6 +50,7 @@ Exit reduce(const Options& options);
 Exit bench(const Options& options);
 Exit why(const Options& options);
 Exit record(const Options& options);
+Exit export_code(const Options& options);
 Exit diff(const Options& options);
 Exit doctor(const Options& options);
 Exit list(const Options& options);

@@ -1,12 +1,13 @@
 #include "viewer/input.hpp"
 
 #include <GLFW/glfw3.h>
-#include <imgui.h>
 
 #include <algorithm>
 #include <optional>
 #include <span>
 #include <utility>
+
+#include "viewer/ui/dear_imgui.hpp"
 
 namespace mipfold::viewer {
 
@@ -69,10 +70,10 @@ void Input::start_frame() {
 }
 
 void Input::press(const Event& key, Frame& frame) {
-  ImGuiIO& io = ImGui::GetIO();
-  io.KeysDown[key.code] = key.action != GLFW_RELEASE;
-  io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-  io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
+  held_.set(key.code, key.action != GLFW_RELEASE);
+  ui::send_modifiers(held_[GLFW_KEY_LEFT_CONTROL] || held_[GLFW_KEY_RIGHT_CONTROL],
+                     held_[GLFW_KEY_LEFT_SHIFT] || held_[GLFW_KEY_RIGHT_SHIFT]);
+  ui::send_key(key.code, held_[key.code]);
   // A function key switches something, which holding it must not do again and again.
   if (key.action == GLFW_RELEASE || (key.action == GLFW_REPEAT && key.code >= GLFW_KEY_F1)) return;
   frame.strokes.push_back(
@@ -83,16 +84,17 @@ Input::Frame Input::replay() {
   using enum Event::Kind;
   ImGuiIO& io = ImGui::GetIO();
   Frame frame;
+  float turned = 0;
   // A run of one kind, up to the first press or release that Dear ImGui must see.
   std::optional<Event::Kind> run;
   for (bool is_over = false; !is_over && !waiting_.empty(); waiting_.pop_front()) {
     const Event& event = waiting_.front();
-    if (event.kind == key && event.action == GLFW_RELEASE && !io.KeysDown[event.code]) continue;
+    if (event.kind == key && event.action == GLFW_RELEASE && !held_[event.code]) continue;
     if (run && run != event.kind) break;
     run = event.kind;
     is_over = event.kind == button || event.kind == key;
     if (event.kind == move) place_ = event;
-    if (event.kind == wheel) io.MouseWheel += event.y;
+    if (event.kind == wheel) turned += event.y;
     if (event.kind == button) buttons_.at(event.code) = event.action == GLFW_PRESS;
     if (event.kind == key) press(event, frame);
     if (event.kind == drop) frame.dropped.push_back(event.path);
@@ -103,8 +105,7 @@ Input::Frame Input::replay() {
       is_over = !io.WantTextInput;
     }
   }
-  io.MousePos = {place_.x, place_.y};
-  std::ranges::copy(buttons_, io.MouseDown);
+  ui::send_mouse({place_.x, place_.y}, buttons_, turned);
   return frame;
 }
 

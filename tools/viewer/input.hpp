@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <deque>
 #include <string>
 #include <vector>
@@ -68,6 +69,7 @@ class Input {
   bool is_sideways_ = false;
   Event place_;
   std::array<bool, 3> buttons_{};
+  std::bitset<512> held_;  // By GLFW's keys.
 };
 
 }  // namespace mipfold::viewer

@@ -1,9 +1,5 @@
 #include "viewer/screen.hpp"
 
-#include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,11 +8,8 @@ namespace mipfold::viewer {
 Screen::Screen(Window* window, Size size) : context_(ImGui::CreateContext()), window_(window), size_(size) {
   ImGui::SetCurrentContext(context_);
   ImGui::GetIO().IniFilename = nullptr;
-  if (window_ != nullptr) {
-    ImGui_ImplGlfw_InitForOpenGL(window_->handle(), false);  // Only for its map of keys and its clipboard.
-    input_.emplace(*window_);
-  }
-  ImGui_ImplOpenGL3_Init("#version 450 core");
+  ui::start_backends(window_ != nullptr ? window_->handle() : nullptr);
+  if (window_ != nullptr) input_.emplace(*window_);
 }
 
 Screen::Screen(Size size, std::string letters) : Screen(nullptr, size) {
@@ -25,8 +18,7 @@ Screen::Screen(Size size, std::string letters) : Screen(nullptr, size) {
 
 Screen::~Screen() {
   ImGui::SetCurrentContext(context_);
-  ImGui_ImplOpenGL3_Shutdown();
-  if (window_ != nullptr) ImGui_ImplGlfw_Shutdown();
+  ui::stop_backends(window_ != nullptr);
   ImGui::DestroyContext(context_);
 }
 
@@ -40,17 +32,14 @@ void Screen::start_frame() {
     input_->start_frame();
   else
     io.DisplaySize = {static_cast<float>(size_.width), static_cast<float>(size_.height)};
-  ImGui_ImplOpenGL3_NewFrame();
+  ui::start_backend_frame();
   const float density = std::max(1.0F, io.DisplayFramebufferScale.x);
   const float most = std::min(io.DisplaySize.x / 1280, io.DisplaySize.y / 720);
   const float wanted = std::max(0.86F * most, input_ ? input_->display_scale() / density : 1);
   const std::pair theme(stage_letters_ ? std::max(4.0F, std::floor(20 * most)) / 15
                                        : std::max(0.6F, std::floor(15 * std::min(wanted, most)) / 15),
                         density);
-  if (std::exchange(theme_, theme) == theme) return;
-  ImGui_ImplOpenGL3_DestroyFontsTexture();
-  ui::apply_theme(theme.first, density, stage_letters_);
-  ImGui_ImplOpenGL3_CreateFontsTexture();
+  if (std::exchange(theme_, theme) != theme) ui::apply_theme(theme.first, density, stage_letters_);
 }
 
 ui::Outbox Screen::finish_frame(const View& view, const Session& session, std::span<const Stroke> strokes,
@@ -71,7 +60,7 @@ ui::Outbox Screen::finish_frame(const View& view, const Session& session, std::s
                     : ui::draw_window)({view, session, readings, strokes, state_, outbox, slide});
   ImGui::Render();
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  ui::draw_through_backend();
   return outbox;
 }
 
@@ -89,7 +78,7 @@ Image Screen::photograph(const View& view, const Session& session, const Slide* 
   // Dear ImGui sizes some of the controls from the frame before.
   for (int frame = 0; frame < (slide != nullptr ? 1 : 3); ++frame) {
     start_frame();
-    ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
+    ui::send_mouse({-FLT_MAX, -FLT_MAX}, std::array<bool, 3>{}, 0);
     finish_frame(view, session, {}, slide, canvas_->framebuffer());
   }
   return canvas_->picture();

@@ -5,13 +5,15 @@
 
 namespace mipfold {
 
+/// Later versions may add codes.
 enum class ErrorCode {
-  bad_request,    ///< The request is wrong whatever the device: an impossible size, an unknown name.
-  unsupported,    ///< The strategy cannot serve this request on this device.
-  unavailable,    ///< An API, device or transport is missing.
-  bad_file,       ///< A file could not be read, decoded or written.
-  device,         ///< A driver failed.
-  out_of_memory,  ///< The device has no room.
+  bad_request,         ///< The request is wrong whatever the device: an impossible size, an unknown name.
+  unsupported,         ///< The strategy cannot serve this format or request on this device.
+  unavailable,         ///< A context, an API or a device is missing.
+  incomplete_texture,  ///< A texture has no image where one is to be read.
+  out_of_memory,       ///< The device has no room.
+  device,              ///< A driver failed.
+  bad_file,            ///< A file could not be read, decoded or written.
 };
 
 /// The one exception that mipfold throws, std::bad_alloc aside. Programs match the code; people read what().

@@ -17,6 +17,12 @@ cl::Context make_context(const cl::Device& device, std::span<const cl_context_pr
   return {device, properties.data()};
 }
 
+DeviceEntry entry_for(const cl::Device& device, const std::string& platform) {
+  const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+  return {device, device.getInfo<CL_DEVICE_NAME>(), platform, device.getInfo<CL_DRIVER_VERSION>(),
+          is_gpu ? Processor::gpu : Processor::cpu};
+}
+
 bool is_nvidia(const cl::Device& device) {
   return device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos;
 }
@@ -39,12 +45,7 @@ Survey survey_devices() {
         std::vector<cl::Device> devices;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         if (devices.empty()) fail(ErrorCode::unavailable, "it has no device");
-        for (const cl::Device& device : devices) {
-          const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
-          survey.devices.push_back({device, device.getInfo<CL_DEVICE_NAME>(), name,
-                                    device.getInfo<CL_DRIVER_VERSION>(),
-                                    is_gpu ? Processor::gpu : Processor::cpu});
-        }
+        for (const cl::Device& device : devices) survey.devices.push_back(entry_for(device, name));
       });
     } catch (const Error& error) {
       survey.problems.push_back(fmt::format("OpenCL platform {}: {}", name, error.what()));
@@ -71,6 +72,11 @@ Device::Device(DeviceEntry entry, std::span<const cl_context_properties> sharing
     static_cast<void>(program("kernel void nothing() {}"));
   });
 }
+
+Device::Device(cl::CommandQueue queue)
+    : entry_(entry_for(queue.getInfo<CL_QUEUE_DEVICE>(), "")),
+      context_(queue.getInfo<CL_QUEUE_CONTEXT>()),
+      queue_(std::move(queue)) {}
 
 Limits Device::limits(Storage storage) const {
   const cl::Device& device = entry_.device;

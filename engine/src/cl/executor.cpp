@@ -26,10 +26,9 @@ Executor::Executor(Device& device, const Plan& plan, std::span<const Surface> su
                                           {},
                                           cl::NDRange(lanes * launch.groups.width, launch.groups.height),
                                           cl::NDRange(lanes, 1)});
-    if (const std::size_t bytes = std::span(launch.table).size_bytes(); bytes != 0) {
-      step.table = cl::Buffer(device.context(), CL_MEM_READ_ONLY, bytes);
-      device.queue().enqueueWriteBuffer(step.table, CL_TRUE, 0, bytes, launch.table.data());
-    }
+    if (const std::size_t bytes = std::span(launch.table).size_bytes(); bytes != 0)
+      step.table = cl::Buffer(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes,
+                              const_cast<std::int32_t*>(launch.table.data()));
 
     cl_uint index = 0;
     const auto give = [&](const cl::Memory& memory) { step.kernel.setArg(index++, memory); };

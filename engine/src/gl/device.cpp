@@ -9,12 +9,6 @@
 namespace mipfold::gl {
 namespace {
 
-int integer(GLenum name) {
-  GLint value = 0;
-  glGetIntegerv(name, &value);
-  return value;
-}
-
 std::string string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
 
 int subgroup_lanes() {
@@ -52,8 +46,14 @@ void attach(const Program& program, GLenum stage, std::string_view text) {
 void load_functions(GLADloadfunc load) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  if (GLAD_GL_VERSION_4_5 == 0 && (gladLoadGL(load) == 0 || GLAD_GL_VERSION_4_5 == 0))
+  if (mipfold_GLAD_GL_VERSION_4_5 == 0 && (mipfold_gladLoadGL(load) == 0 || mipfold_GLAD_GL_VERSION_4_5 == 0))
     fail(ErrorCode::unavailable, "the driver does not offer OpenGL 4.5");
+}
+
+int integer(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
 }
 
 bool has_extension(std::string_view name) {
@@ -64,20 +64,21 @@ bool has_extension(std::string_view name) {
 
 Device::Device(GLADloadfunc load) {
   load_functions(load);
+  if (std::pair(integer(GL_MAJOR_VERSION), integer(GL_MINOR_VERSION)) < std::pair(4, 5))
+    fail(ErrorCode::unavailable, "the context is older than OpenGL 4.5");
   renderer_ = string(GL_RENDERER);
   version_ = string(GL_VERSION);
-  limits_ = {
-      .largest_side = std::min(integer(GL_MAX_TEXTURE_SIZE), 32768),  // Shaders count in 31 bits.
-      .most_lanes = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
-      .most_targets = std::min({integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), integer(GL_MAX_IMAGE_UNITS), 8}),
-      .subgroup_lanes = subgroup_lanes()};
+  limits_ = {.largest_side = std::min(integer(GL_MAX_TEXTURE_SIZE), 32768),  // Shaders count in 31 bits.
+             .most_lanes = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+             .most_targets =
+                 std::min({integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), integer(GL_MAX_IMAGE_UNITS), most_images}),
+             .subgroup_lanes = subgroup_lanes()};
   // GL has no query for either fact.
   if (renderer_.starts_with("llvmpipe") || renderer_.starts_with("softpipe")) {
     limits_.processor = Processor::cpu;
     limits_.loop_budget = 65535;
     limits_.largest_surface_bytes = std::size_t{2} << 30;
   }
-  no_vertices_ = create<VertexArray>(glCreateVertexArrays);
 }
 
 SharedProgram Device::program(Form form, const std::string& text) {
@@ -92,7 +93,8 @@ SharedProgram Device::program(Form form, const std::string& text) {
   return programs_[text] = std::make_shared<const Program>(std::move(program));
 }
 
-void Device::draw() const {
+void Device::draw() {
+  if (no_vertices_.name() == 0) no_vertices_ = create<VertexArray>(glCreateVertexArrays);
   glBindVertexArray(no_vertices_.name());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -9,12 +9,16 @@
 
 namespace mipfold::gl {
 
+/// The image units that a pass may bind, from 0. Every GL has this many.
+inline constexpr int most_images = 8;
+
 using SharedProgram = std::shared_ptr<const Program>;
 
 /// Finds GL's functions, unless an earlier call has. Throws ErrorCode::unavailable below OpenGL 4.5.
 void load_functions(GLADloadfunc load);
 
-/// Of the current context.
+/// Both are of the current context.
+[[nodiscard]] int integer(GLenum name);
 [[nodiscard]] bool has_extension(std::string_view name);
 
 /// What mipfold keeps for the GL context that is current when it is made. That context must stay current.
@@ -30,13 +34,13 @@ class Device {
   /// Compiles each text once. A fragment shader is linked with a triangle that covers the viewport.
   [[nodiscard]] SharedProgram program(Form form, const std::string& text);
   /// Draws that triangle with the current program.
-  void draw() const;
+  void draw();
 
  private:
   std::string renderer_;
   std::string version_;
   Limits limits_;
-  VertexArray no_vertices_;
+  VertexArray no_vertices_;  // Made at the first draw, since contexts cannot share one.
   std::map<std::string, SharedProgram> programs_;
 };
 

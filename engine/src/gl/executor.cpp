@@ -7,13 +7,6 @@
 namespace mipfold::gl {
 namespace {
 
-Buffer make_buffer(std::size_t bytes, const void* content = nullptr) {
-  if (bytes == 0) return {};
-  auto buffer = create<Buffer>(glCreateBuffers);
-  glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), content, 0);
-  return buffer;
-}
-
 bool feeds(const Pass& writer, const Pass& reader) {
   if (reader.carry_in) return writer.carry_out == reader.carry_in;
   return std::ranges::count(writer.targets, reader.input) != 0;
@@ -25,127 +18,154 @@ GLenum driver_format(const Plan& plan) {
   return plan.filter.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage_format(plan.format);
 }
 
-Executor::Executor(Device& device, const Plan& plan, std::span<const Region> surfaces)
-    : device_(device),
-      plan_(plan),
-      regions_(surfaces.begin(), surfaces.end()),
-      tally_(make_buffer(plan.tally_words * sizeof(GLuint))) {
-  for (SurfaceId id = 0; id < std::ssize(regions_); ++id)
-    views_.push_back(make_view(regions_[id], storage_format(plan.format_of(id))));
+Executor::Executor(Device& device, const Plan& plan)
+    : device_(device), plan_(plan), tally_(make_buffer(plan.tally_words * sizeof(GLuint))) {
   for (const std::size_t texels : plan.carries) carries_.push_back(make_buffer(texels * carry_texel_bytes));
 
   // Passes that do not feed each other get no barrier between them, so the GPU may overlap them.
   std::vector<const Pass*> unfenced;
   for (const Pass& pass : plan.passes) {
-    Step& step = steps_.emplace_back(prepare(device, pass));
+    Step& step = steps_.emplace_back();
     step.waits = plan.tally_words != 0 ||
                  std::ranges::any_of(unfenced, [&](const Pass* earlier) { return feeds(*earlier, pass); });
     if (step.waits) unfenced.clear();
     const auto* launch = std::get_if<Launch>(&pass.work);
-    if (launch != nullptr && launch->form == Form::compute) {
+    if (launch == nullptr) continue;
+    step.program = device.program(launch->form, program_text(plan, pass));
+    std::ranges::transform(
+        std::array{"sizes", "steps", "extra", "origins"}, step.locations.begin(),
+        [&](const char* name) { return glGetUniformLocation(step.program->name(), name); });
+    step.table = make_buffer(std::span(launch->table).size_bytes(), launch->table.data());
+    if (launch->form == Form::compute) {
       unfenced.push_back(&pass);
       stores_ = true;
     }
   }
+}
+
+Executor::Executor(Device& device, const Plan& plan, std::span<const Region> surfaces)
+    : Executor(device, plan) {
+  own_ = bind(surfaces);
   check_errors("preparing the passes");
 }
 
-Executor::Step Executor::prepare(Device& device, const Pass& pass) const {
-  Step step;
-  step.pass = &pass;
+Executor::Binding::Ends Executor::ends_of(const Pass& pass, std::span<const Region> regions) const {
+  Binding::Ends ends;
+  const Region& input = regions[pass.input];
   const auto* launch = std::get_if<Launch>(&pass.work);
   if (std::holds_alternative<DriverBlit>(pass.work)) {
-    step.filtered_input = make_view(regions_[pass.input], driver_format(plan_));
-    step.blit_target = make_view(regions_[pass.targets.front()], driver_format(plan_));
-    step.blit_source = make_framebuffer(step.filtered_input.name());
-    step.framebuffer = make_framebuffer(step.blit_target.name());
+    // In these views the hardware decodes and encodes sRGB.
+    ends.input = make_view(input, driver_format(plan_));
+    ends.blit_target = make_view(regions[pass.targets.front()], driver_format(plan_));
+    ends.blit_source = make_framebuffer(ends.input.name());
+    ends.framebuffer = make_framebuffer(ends.blit_target.name());
   }
-  if (launch == nullptr) return step;
-  if (launch->sampling != Sampling::fetch) {
-    step.filtered_input = make_view(regions_[pass.input], launch->sampling == Sampling::bilinear_srgb
-                                                              ? GL_SRGB8_ALPHA8
-                                                              : storage_format(plan_.format_of(pass.input)));
-    use_bilinear_taps(step.filtered_input.name());
-  }
-  step.program = device.program(launch->form, program_text(plan_, pass));
-  for (const char* name : {"sizes", "steps", "extra", "origins"})
-    step.locations.push_back(glGetUniformLocation(step.program->name(), name));
-  step.origins = {regions_[pass.input].x, regions_[pass.input].y};
-  for (const SurfaceId target : pass.targets) {
-    step.origins.insert(step.origins.end(), {regions_[target].x, regions_[target].y});
-    step.images.push_back(views_[target].name());
-  }
-  step.table = make_buffer(std::span(launch->table).size_bytes(), launch->table.data());
-  if (launch->form == Form::fragment) step.framebuffer = make_framebuffer(step.images.front());
-  return step;
+  if (launch == nullptr) return ends;
+  if (launch->sampling != Sampling::fetch || input.level != 0)
+    ends.input = make_view(input, launch->sampling == Sampling::bilinear_srgb
+                                      ? GL_SRGB8_ALPHA8
+                                      : storage_format(plan_.format_of(pass.input)));
+  if (launch->sampling != Sampling::fetch) use_bilinear_taps(ends.input.name());
+  if (launch->form == Form::fragment)
+    ends.framebuffer =
+        make_framebuffer(regions[pass.targets.front()].texture, regions[pass.targets.front()].level);
+  return ends;
 }
 
-void Executor::launch(const Step& step, const Launch& launch) const {
-  const Pass& pass = *step.pass;
+Executor::Binding Executor::bind(std::span<const Region> surfaces) const {
+  Binding binding;
+  const bool is_drivers =
+      !plan_.passes.empty() && std::holds_alternative<DriverMipmap>(plan_.passes.front().work);
+  binding.regions_.assign(surfaces.begin(), surfaces.end());
+  for (SurfaceId id = 0; id < std::ssize(surfaces); ++id) {
+    Region& region = binding.regions_[id];
+    if (region.is_plain || is_drivers) continue;
+    const TextureName& view =
+        binding.views_.emplace_back(make_view(region, storage_format(plan_.format_of(id))));
+    region = {view.name(), region.size, 0, 0, region.x, region.y, true};
+  }
+  binding.ends_.reserve(steps_.size());
+  for (const Pass& pass : plan_.passes) binding.ends_.push_back(ends_of(pass, binding.regions_));
+  return binding;
+}
+
+void Executor::launch(std::size_t index, const Binding& binding) const {
+  const Pass& pass = plan_.passes[index];
+  const auto& launch = std::get<Launch>(pass.work);
+  const Step& step = steps_[index];
+  const Binding::Ends& ends = binding.ends_[index];
+  const Region& input = binding.regions_[pass.input];
   glUseProgram(step.program->name());
   for (std::size_t i = 0; i < launch.arguments.size(); ++i)
     glUniform4iv(step.locations[i], 1, launch.arguments[i].data());
-  glUniform2iv(step.locations.back(), static_cast<GLsizei>(step.origins.size() / 2), step.origins.data());
-  glBindTextureUnit(0,
-                    (launch.sampling == Sampling::fetch ? views_[pass.input] : step.filtered_input).name());
+  std::array<std::array<GLint, 2>, 1 + most_images> origins{{{input.x, input.y}}};
+  for (std::size_t n = 0; n < pass.targets.size(); ++n)
+    origins.at(1 + n) = {binding.regions_[pass.targets[n]].x, binding.regions_[pass.targets[n]].y};
+  glUniform2iv(step.locations.back(), static_cast<GLsizei>(1 + pass.targets.size()), origins.front().data());
+  glBindTextureUnit(0, ends.input.name() != 0 ? ends.input.name() : input.texture);
   glBindSampler(0, 0);
   const auto carry = [&](std::optional<CarryId> id) { return id ? carries_[*id].name() : 0; };
-  const std::array buffers{step.table.name(), carry(pass.carry_in), carry(pass.carry_out), tally_.name()};
+  const std::array<GLuint, storage_buffers> buffers{step.table.name(), carry(pass.carry_in),
+                                                    carry(pass.carry_out), tally_.name()};
   glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, buffers.size(), buffers.data());
 
   if (launch.form == Form::fragment) {
-    const Region& target = regions_[pass.targets.front()];
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, step.framebuffer.name());
+    const Region& target = binding.regions_[pass.targets.front()];
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, ends.framebuffer.name());
     glViewport(target.x, target.y, target.size.width, target.size.height);
     glDisable(GL_DITHER);
     device_.draw();
   } else {
-    for (GLuint unit = 0; unit < step.images.size(); ++unit)
-      glBindImageTexture(unit, step.images[unit], 0, GL_FALSE, 0, GL_WRITE_ONLY,
+    for (GLuint unit = 0; unit < pass.targets.size(); ++unit) {
+      const Region& target = binding.regions_[pass.targets[unit]];
+      glBindImageTexture(unit, target.texture, target.level, GL_FALSE, 0, GL_WRITE_ONLY,
                          storage_format(plan_.format_of(pass.targets[unit])));
+    }
     glDispatchCompute(launch.groups.width, launch.groups.height, 1);
   }
 }
 
-void Executor::blit(const Step& step) const {
-  const Region& from = regions_[step.pass->input];
-  const Region& to = regions_[step.pass->targets.front()];
+void Executor::blit(std::size_t index, const Binding& binding) const {
+  const Region& from = binding.regions_[plan_.passes[index].input];
+  const Region& to = binding.regions_[plan_.passes[index].targets.front()];
+  const Binding::Ends& ends = binding.ends_[index];
   glEnable(GL_FRAMEBUFFER_SRGB);
   glDisable(GL_DITHER);
-  glBlitNamedFramebuffer(step.blit_source.name(), step.framebuffer.name(), from.x, from.y,
+  glBlitNamedFramebuffer(ends.blit_source.name(), ends.framebuffer.name(), from.x, from.y,
                          from.x + from.size.width, from.y + from.size.height, to.x, to.y,
                          to.x + to.size.width, to.y + to.size.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
   glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
-void Executor::queue(const Step& step) const {
+void Executor::queue(std::size_t index, const Binding& binding) const {
+  const Pass& pass = plan_.passes[index];
   // The bits name the reader: a pass reads images through a sampler, and the rest as storage buffers.
-  if (step.waits) {
-    const GLbitfield fetches = step.pass->carry_in ? 0 : GL_TEXTURE_FETCH_BARRIER_BIT;
+  if (steps_[index].waits) {
+    const GLbitfield fetches = pass.carry_in ? 0 : GL_TEXTURE_FETCH_BARRIER_BIT;
     const GLbitfield overwrites = plan_.tally_words != 0 ? GL_SHADER_IMAGE_ACCESS_BARRIER_BIT : 0;
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | fetches | overwrites);
   }
-  if (const auto* work = std::get_if<Launch>(&step.pass->work))
-    launch(step, *work);
-  else if (std::holds_alternative<DriverBlit>(step.pass->work))
-    blit(step);
+  if (std::holds_alternative<Launch>(pass.work))
+    launch(index, binding);
+  else if (std::holds_alternative<DriverBlit>(pass.work))
+    blit(index, binding);
   else
-    glGenerateTextureMipmap(regions_[source_surface].texture);
+    glGenerateTextureMipmap(binding.regions_[source_surface].texture);
 }
 
 void Executor::run_unfenced() const {
-  for (const Step& step : steps_) queue(step);
+  for (std::size_t index = 0; index < steps_.size(); ++index) queue(index, own_);
 }
 
-void Executor::run() const {
-  run_unfenced();
+void Executor::run(const Binding& binding) const {
+  for (std::size_t index = 0; index < steps_.size(); ++index) queue(index, binding);
   fence();
 }
 
 void Executor::run_stepwise(const std::function<void()>& after) const {
-  for (const Step& step : steps_) {
-    queue(step);
-    if (&step == &steps_.back()) fence();
+  for (std::size_t index = 0; index < steps_.size(); ++index) {
+    queue(index, own_);
+    if (index + 1 == steps_.size()) fence();
     after();
   }
 }

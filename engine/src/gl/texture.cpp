@@ -9,12 +9,15 @@
 namespace mipfold::gl {
 namespace {
 
-struct Layout {
-  GLenum order;
-  GLenum type;
-};
+[[noreturn]] void refuse_allocation(const std::string& what) {
+  const GLenum error = glGetError();
+  fail(error == GL_INVALID_ENUM ? ErrorCode::unsupported : ErrorCode::out_of_memory,
+       "OpenGL could not allocate {} (error {:#06x})", what, error);
+}
 
-Layout host_layout(Format format) {
+}  // namespace
+
+HostLayout host_layout(Format format) {
   constexpr std::array<GLenum, 4> orders{GL_RED, GL_RG, GL_RGB, GL_RGBA};
   constexpr std::array<GLenum, 6> types{GL_UNSIGNED_BYTE,
                                         GL_UNSIGNED_SHORT,
@@ -24,8 +27,6 @@ Layout host_layout(Format format) {
                                         GL_UNSIGNED_INT_2_10_10_10_REV};
   return {orders.at(channel_count(format) - 1), types.at(static_cast<std::size_t>(format.encoding))};
 }
-
-}  // namespace
 
 GLenum storage_format(Format format) {
   if (is_packed(format)) return format.encoding == Encoding::rgb10a2 ? GL_RGB10_A2 : GL_R11F_G11F_B10F;
@@ -40,7 +41,9 @@ Texture::Texture(Size size, GLenum format, int levels)
     : name_(create<TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D})), size_(size) {
   glTextureStorage2D(name(), levels, format, size.width, size.height);
   use_nearest_texels(name());
-  check_errors("allocating a texture");
+  GLint width = 0;
+  glGetTextureLevelParameteriv(name(), 0, GL_TEXTURE_WIDTH, &width);
+  if (width != size.width) refuse_allocation("a texture of " + to_string(size));
 }
 
 Region Texture::region(int level) const { return {name(), mip_size(size_, level), level}; }
@@ -65,9 +68,19 @@ TextureName make_view(const Region& region, GLenum format) {
   return view;
 }
 
-Framebuffer make_framebuffer(GLuint texture) {
+Buffer make_buffer(std::size_t bytes, const void* content) {
+  if (bytes == 0) return {};
+  auto buffer = create<Buffer>(glCreateBuffers);
+  glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), content, 0);
+  GLint64 granted = 0;
+  glGetNamedBufferParameteri64v(buffer.name(), GL_BUFFER_SIZE, &granted);
+  if (granted == 0) refuse_allocation(fmt::format("a buffer of {} bytes", bytes));
+  return buffer;
+}
+
+Framebuffer make_framebuffer(GLuint texture, int level) {
   auto framebuffer = create<Framebuffer>(glCreateFramebuffers);
-  glNamedFramebufferTexture(framebuffer.name(), GL_COLOR_ATTACHMENT0, texture, 0);
+  glNamedFramebufferTexture(framebuffer.name(), GL_COLOR_ATTACHMENT0, texture, level);
   if (glCheckNamedFramebufferStatus(framebuffer.name(), GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     fail(ErrorCode::unsupported, "the driver cannot draw to a texture of this format");
   return framebuffer;

@@ -15,6 +15,9 @@ struct Region {
   int layer = 0;
   int x = 0;
   int y = 0;
+  /// Whether the texture is 2D, in the storage format, and sampled as it is stored, so that a pass needs no
+  /// view of it.
+  bool is_plain = false;
 };
 
 /// The format through which passes see a texture. It is never sRGB: images cannot be, and the filter does its
@@ -28,6 +31,8 @@ struct Backing {
 
 class Texture {
  public:
+  /// Like make_buffer, it throws ErrorCode::out_of_memory, and leaves alone an error that GL has recorded for
+  /// someone else.
   Texture(Size size, GLenum format, int levels = 1);
   Texture(TextureName name, Size size, std::unique_ptr<Backing> backing)
       : backing_(std::move(backing)), name_(std::move(name)), size_(size) {}
@@ -46,9 +51,17 @@ class Texture {
 /// The region's level and layer as a 2D texture of their own. Unlike a change of the level range, this leaves
 /// the texture as its owner and OpenCL know it.
 [[nodiscard]] TextureName make_view(const Region& region, GLenum format);
-[[nodiscard]] Framebuffer make_framebuffer(GLuint texture);
+[[nodiscard]] Framebuffer make_framebuffer(GLuint texture, int level = 0);
+/// Empty for no bytes.
+[[nodiscard]] Buffer make_buffer(std::size_t bytes, const void* content = nullptr);
 void use_nearest_texels(GLuint texture);
 void use_bilinear_taps(GLuint texture);
+
+struct HostLayout {
+  GLenum order;
+  GLenum type;
+};
+[[nodiscard]] HostLayout host_layout(Format format);
 
 /// Row 0 of a texture is the image's top row.
 void upload(const Region& region, ImageView image);

@@ -67,12 +67,17 @@ ExrChannels choose_channels(const Imf::ChannelList& list, const std::vector<std:
   for (const std::string& layer : named)
     prefixes.insert(layer.ends_with("Combined") ? prefixes.begin() + 1 : prefixes.end(), layer + ".");
   std::vector<ExrChannels> kinds;
-  for (const Channels channels : {Channels::rgba, Channels::rgb, Channels::rg, Channels::grey_alpha, Channels::r}) kinds.push_back({channels, usual_names(channels)});
-  kinds.insert(kinds.begin() + 2, {Channels::rgb, {"X", "Y", "Z"}});  // Normals or positions, whose Y is no luminance.
+  for (const Channels channels :
+       {Channels::rgba, Channels::rgb, Channels::rg, Channels::grey_alpha, Channels::r})
+    kinds.push_back({channels, usual_names(channels)});
+  kinds.insert(kinds.begin() + 2,
+               {Channels::rgb, {"X", "Y", "Z"}});  // Normals or positions, whose Y is no luminance.
   for (const std::string& prefix : prefixes) {
     for (ExrChannels kind : kinds) {
       for (std::string& name : kind.names) name.insert(0, prefix);
-      if (std::ranges::all_of(kind.names, [&](const std::string& name) { return list.findChannel(name) != nullptr; })) return kind;
+      if (std::ranges::all_of(kind.names,
+                              [&](const std::string& name) { return list.findChannel(name) != nullptr; }))
+        return kind;
     }
   }
   if (all.size() != 1)

@@ -31,8 +31,7 @@ constexpr std::array topics{
     Topic{"phases", "OpenCL looks slow, or fast, by what is timed", "", test_phases}};
 
 Choice in_form(Form form, std::string_view rest) {
-  return Choice::parse(
-      fmt::format("{}.{}", std::array{"frag", "compute", "cl"}.at(static_cast<std::size_t>(form)), rest));
+  return Choice::parse(fmt::format("{}.{}", name_of(form), rest));
 }
 
 // The power of two that is nearest below the task's ratio, and leaves at least 8×8 threads.

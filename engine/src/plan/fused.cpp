@@ -125,7 +125,7 @@ class Planner {
       for (int level = 0; level < few; ++level) add_strip(weights[level], results(level, 1));
       return few;
     }
-    const int even = std::min(halvings(task_.size), launches_->pyramid_levels());
+    const int even = std::min({halvings(task_.size), launches_->pyramid_levels(), plan_.results});
     const int count = std::max(even, few);
     plan_.passes.push_back(
         {even >= few ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(task_.size),

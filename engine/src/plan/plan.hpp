@@ -17,6 +17,8 @@ namespace mipfold {
 
 /// The ways in which one shader body can be compiled.
 enum class Form { fragment, compute, opencl };
+/// As the strategies' names begin.
+constexpr std::array<std::string_view, 3> names_in(Form /*kind*/) { return {"frag", "compute", "cl"}; }
 
 /// An index into Plan::surfaces.
 using SurfaceId = int;

@@ -85,8 +85,7 @@ std::string diff_text(std::span<const Change> changes, const DiffOptions& option
   std::vector<std::string> totals;
   totals.reserve(counts.size());
   for (const auto& [kind, count] : counts) totals.push_back(fmt::format("{} {}", count, to_string(kind)));
-  return text + fmt::format("In {} time: {}.\n",
-                            options.time == DiffOptions::Time::device ? "device" : "frame",
+  return text + fmt::format("In {} time: {}.\n", name_of(options.time),
                             totals.empty() ? "no results" : listing(totals));
 }
 

@@ -11,6 +11,8 @@ struct DiffOptions {
   double tolerance = 0;  ///< A change of this share or less is the same, however small the noise.
 };
 
+constexpr std::array<std::string_view, 2> names_in(DiffOptions::Time /*kind*/) { return {"device", "frame"}; }
+
 struct Change {
   enum class Kind { same, faster, slower, broken, fixed, added, removed, untimed };
 

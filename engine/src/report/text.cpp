@@ -20,10 +20,12 @@ std::string row_text(const Result& result, Format format, std::size_t width) {
   return fmt::format(
       "{:{}} {} {:>7} {}  {:>17} {:5}  {}{}{}", result.label(), width,
       timing_cells(result.device_us, result.clock == Result::Clock::host ? "*" : ""),
-      ratio > 0 ? fmt::format("{:.{}f}×", ratio, ratio < 100 ? 2 : 0) : "-", timing_cells(result.frame_us, ""),
+      ratio > 0 ? fmt::format("{:.{}f}×", ratio, ratio < 100 ? 2 : 0) : "-",
+      timing_cells(result.frame_us, ""),
       result.distance ? format_error(result.distance->error, format) : accuracy_text(result, format),
       result.distance && result.distance->is_exact() ? "exact" : "",
-      result.transport ? to_string(*result.transport) : "", result.transport && !result.tiles.empty() ? ", " : "", result.tiles);
+      result.transport ? to_string(*result.transport) : "",
+      result.transport && !result.tiles.empty() ? ", " : "", result.tiles);
 }
 
 }  // namespace
@@ -45,7 +47,9 @@ std::vector<std::string> notes_on(const Run& run, const DeviceList& devices) {
   std::vector<std::string> notes;
   bool host_clock = false;
   for (const Result& result : run.results) {
-    if (!result.tiles.empty()) notes.push_back(fmt::format("{} ran {}; its time leaves out their transfers.", result.label(), result.tiles));
+    if (!result.tiles.empty())
+      notes.push_back(
+          fmt::format("{} ran {}; its time leaves out their transfers.", result.label(), result.tiles));
     if (!result.floor_us || !result.device_us) continue;
     const Api api = result.used.strategy().api;
     floors[api] = fmt::format("{} {}", to_string(api), format_time(result.floor_us->median));

@@ -21,8 +21,10 @@ class Source {
   /// Uploads the image the first time.
   [[nodiscard]] const gl::Texture& texture() {
     if (!texture_) {
-      texture_ = devices_.allocate(image_.size(), image_.format());
-      gl::upload(texture_->region(), image_.view());
+      gl::Texture uploaded = devices_.allocate(image_.size(), image_.format());
+      gl::upload(uploaded.region(), image_.view());
+      gl::check_errors("uploading the image");  // Some drivers find the memory only now.
+      texture_ = std::move(uploaded);
     }
     return *texture_;
   }

@@ -10,12 +10,17 @@ namespace {
 
 constexpr ImGuiWindowFlags still = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
+enum class Look { bare, filled, card, scrolling_card };
+
 // A child window at a place of its own, counted from the panel's corner.
-void cell(const char* name, int index, ImVec2 at, ImVec2 size, ImGuiWindowFlags flags,
-          const std::function<void()>& draw) {
+void cell(const char* name, int index, ImVec2 at, ImVec2 size, Look look, const std::function<void()>& draw) {
   ImGui::SetCursorPos(at);
   ImGui::PushID(index);
-  ImGui::BeginChild(name, {std::max(size.x, 1.0F), std::max(size.y, 1.0F)}, false, flags);
+  size = {std::max(size.x, 1.0F), std::max(size.y, 1.0F)};
+  if (look == Look::card || look == Look::scrolling_card)
+    begin_card(name, size, look == Look::card ? still : 0);
+  else
+    ImGui::BeginChild(name, size, false, look == Look::bare ? still | ImGuiWindowFlags_NoBackground : still);
   draw();
   ImGui::EndChild();
   ImGui::PopID();
@@ -135,8 +140,7 @@ void compare_panel(const Frame& frame) {
   const float texels_top = header + picture + figures + gap / 2;
   const bool is_shared = view.mode == Mode::wipe || view.mode == Mode::flip ||
                          (view.mode == Mode::difference && view.against == Against::b);
-  constexpr ImGuiWindowFlags bare = still | ImGuiWindowFlags_NoBackground;
-  constexpr ImGuiWindowFlags card = ImGuiWindowFlags_AlwaysUseWindowPadding;
+  using enum Look;
 
   for (int column = first; column < 3; ++column) {
     const int slot = column - 1;
@@ -157,10 +161,10 @@ void compare_panel(const Frame& frame) {
       cell("shared", column, at(header), {2 * width + gap, picture}, bare, [&] { shared_picture(frame); });
     }
     cell("figures", column, at(header + picture), {width, figures},
-         card | (column > 0 && frame.slide == nullptr && frame.reading(slot).job() == nullptr ? 0 : still),
+         column > 0 && frame.slide == nullptr && frame.reading(slot).job() == nullptr ? scrolling_card : card,
          [&] { column == 0 ? source_facts(frame) : slot_figures(frame, slot, Length::full); });
     if (frame.slide != nullptr) continue;
-    cell("texel", column, at(texels_top), {width, room.y - texels_top}, card | still,
+    cell("texel", column, at(texels_top), {width, room.y - texels_top}, card,
          [&] { column == 0 ? footprint_panel(frame) : weights_panel(frame, slot); });
   }
 }
@@ -180,7 +184,7 @@ void grid_panel(const Frame& frame) {
     const int row = slot / columns;
     const ImVec2 at(origin.x + static_cast<float>(slot % columns) * (size.x + gap),
                     origin.y + static_cast<float>(row) * (size.y + gap));
-    cell("cell", slot, at, size, still, [&] {
+    cell("cell", slot, at, size, Look::filled, [&] {
       if (slot == count) {
         // The first of the usual rivals that is not there yet.
         for (const char* name :
@@ -194,7 +198,7 @@ void grid_panel(const Frame& frame) {
       slot_header(frame, slot, size.x);
       if (frame.reading(slot).job() != nullptr)
         cell("picture", slot, ImGui::GetCursorPos(), {size.x, ImGui::GetContentRegionAvail().y - em(1.6F)},
-             still, [&] { own_picture(frame, slot); });
+             Look::filled, [&] { own_picture(frame, slot); });
       ImGui::Indent(em(0.4F));
       slot_figures(frame, slot, Length::one_line);
     });

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/common.hpp>
 
@@ -78,7 +79,6 @@ Viewport image_panel(const Frame& frame, ImVec2 size) {
   const Viewport viewport =
       Viewport::at_cursor(size, frame.session.task().size, frame.view.centre, frame.view.zoom);
   ImGui::InvisibleButton("picture", viewport.size);
-  ImGui::SetItemAllowOverlap();
   const bool has_moved = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
   const glm::dvec2 mouse = viewport.in_image(io.MousePos);
   if (ImGui::IsItemActive() && has_moved)
@@ -106,8 +106,7 @@ void draw_shot(const Frame& frame, const char* id, const Viewport& viewport, Sho
   shot.gain = frame.view.gain;
   const std::uintptr_t name =
       frame.state.pictures[ImGui::GetID(id)].render(frame.session.devices().gl(), shot);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(name), viewport.corner, viewport.end());
+  ImGui::GetWindowDrawList()->AddImage(std::bit_cast<ImTextureID>(name), viewport.corner, viewport.end());
 }
 
 void draw_source(const Frame& frame, const Viewport& viewport) {

@@ -164,8 +164,7 @@ void order_panel(const Frame& frame) {
   }
   const float height = (ImGui::GetContentRegionAvail().y - ImGui::GetStyle().ItemSpacing.y) / 2;
   for (const int slot : {0, 1}) {
-    ImGui::BeginChild(slot_names.at(slot), {0, height}, false,
-                      ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NoScrollbar);
+    begin_card(slot_names.at(slot), {0, height}, ImGuiWindowFlags_NoScrollbar);
     band(frame, slot);
     ImGui::EndChild();
   }

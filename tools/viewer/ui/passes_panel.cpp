@@ -163,10 +163,8 @@ void strip(const Frame& frame, int slot) {
 void passes_panel(const Frame& frame) {
   const float height = (ImGui::GetContentRegionAvail().y - ImGui::GetStyle().ItemSpacing.y) / 2;
   for (const int slot : {0, 1}) {
-    ImGui::BeginChild(
-        slot_names.at(slot), {0, height}, false,
-        ImGuiWindowFlags_AlwaysUseWindowPadding |
-            (frame.slide != nullptr ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_HorizontalScrollbar));
+    begin_card(slot_names.at(slot), {0, height},
+               frame.slide != nullptr ? ImGuiWindowFlags_NoScrollbar : ImGuiWindowFlags_HorizontalScrollbar);
     slot_header(frame, slot, em(22));
     ImGui::SameLine(0, em(1));
     slot_figures(frame, slot, Length::one_line);

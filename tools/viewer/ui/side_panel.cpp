@@ -176,8 +176,7 @@ void side_panel(const Frame& frame) {
   const Panel panel = frame.view.panel;
   if (const auto clicked = segments("tabs", tabs, static_cast<int>(panel)))
     frame.send(Set<&View::panel>{static_cast<Panel>(*clicked)});
-  ImGui::BeginChild(tabs.at(static_cast<std::size_t>(panel)).label.c_str(), {0, 0}, false,
-                    ImGuiWindowFlags_AlwaysUseWindowPadding);
+  begin_card(tabs.at(static_cast<std::size_t>(panel)).label.c_str(), {0, 0});
   const Run run = frame.session.run();
   if (panel == Panel::ranking) {
     Chart chart = ranking_chart(run);

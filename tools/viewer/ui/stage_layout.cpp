@@ -40,8 +40,7 @@ void caption_band(const std::string& words) {
 
 // A chart of few bars gets large letters, and one of many gets small ones.
 void chart_card(const Chart& chart) {
-  ImGui::BeginChild("chart", {0, 0}, false,
-                    ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_NoScrollbar);
+  begin_card("chart", {0, 0}, ImGuiWindowFlags_NoScrollbar);
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const auto height_in = [&](Font font) {
     return static_cast<float>(lay_out(chart, room.x, room.y, 0.88 * wrapped_size("x", 0, font).y).height);
@@ -50,7 +49,7 @@ void chart_card(const Chart& chart) {
                         ? Font::heading
                         : Font::body;
   ImGui::SetCursorPosY(ImGui::GetCursorPosY() + std::max(0.0F, std::floor((room.y - height_in(font)) / 2)));
-  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]);
+  push_font(face_of(font));
   if (chart.points.empty())
     text("Nothing has been measured for this chart.", muted);
   else

@@ -10,9 +10,6 @@ std::string_view embedded_font(std::string_view name);
 namespace mipfold::viewer::ui {
 
 void apply_theme(float scale, float density, const std::optional<std::string>& stage_letters) {
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  atlas.Clear();
-  const std::string_view font = embedded_font("DejaVuSans.ttf");
   // Latin, Greek, Cyrillic, punctuation, arrows and ≈.
   static constexpr std::array<ImWchar, 11> glyphs{0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x2027,
                                                   0x2190, 0x2194, 0x2248, 0x2248, 0};
@@ -21,18 +18,10 @@ void apply_theme(float scale, float density, const std::optional<std::string>& s
   letters.AddText(stage_letters.value_or("").c_str());
   ImVector<ImWchar> ranges;
   letters.BuildRanges(&ranges);
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  for (const float size : {15.0F, 21.0F, 27.0F, 46.0F}) {
-    if (size > 27 && !stage_letters) break;
-    const float pixels = std::round(size * scale) * density;
-    config.OversampleH =
-        pixels > 40 ? 1 : 3;  // Large letters are smooth without it, and would fill the atlas.
-    atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), pixels, &config,
-                               ranges.Data);
-  }
-  atlas.Build();
-  ImGui::GetIO().FontGlobalScale = 1 / density;
+  std::vector<float> sizes{15, 21, 27};
+  if (stage_letters) sizes.push_back(46);
+  for (float& size : sizes) size = std::round(size * scale);
+  load_fonts(embedded_font("DejaVuSans.ttf"), sizes, density, ranges.Data);
 
   ImGuiStyle style;
   ImGui::StyleColorsDark(&style);
@@ -61,7 +50,7 @@ void apply_theme(float scale, float density, const std::optional<std::string>& s
 }
 
 void text(std::string_view words, ImU32 colour, Font font) {
-  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]);
+  push_font(face_of(font));
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
   ImGui::TextUnformatted(words.data(), words.data() + words.size());
   ImGui::PopStyleColor();
@@ -73,16 +62,14 @@ std::vector<unsigned> missing_letters(const std::string& words) {
   letters.AddText(words.c_str());
   std::vector<unsigned> missing;
   for (unsigned code = ' '; code <= IM_UNICODE_CODEPOINT_MAX; ++code)
-    if (letters.GetBit(code) &&
-        ImGui::GetIO().Fonts->Fonts[0]->FindGlyphNoFallback(static_cast<ImWchar>(code)) == nullptr)
+    if (letters.GetBit(code) && !has_letter(*face_of(Font::body), static_cast<ImWchar>(code)))
       missing.push_back(code);
   return missing;
 }
 
 ImVec2 wrapped_size(std::string_view words, float width, Font font) {
-  const ImFont& face = *ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)];
-  return face.CalcTextSizeA(face.FontSize * ImGui::GetIO().FontGlobalScale, FLT_MAX, width, words.data(),
-                            words.data() + words.size());
+  return face_of(font)->CalcTextSizeA(size_of(*face_of(font)), FLT_MAX, width, words.data(),
+                                      words.data() + words.size());
 }
 
 float width_of(std::string_view words, Font font) { return wrapped_size(words, 0, font).x; }
@@ -101,6 +88,8 @@ void tooltip(std::string_view words) {
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }
+
+ImFont* face_of(Font font) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]; }
 
 float em(float count) { return std::round(count * ImGui::GetFontSize()); }
 

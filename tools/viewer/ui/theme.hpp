@@ -1,13 +1,13 @@
 #pragma once
 
-#include <imgui.h>
-
 #include <array>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "viewer/ui/dear_imgui.hpp"
 
 /// Colours, fonts and small widgets. Text is never a format string or an ID, so a file's name stays as it is.
 namespace mipfold::viewer::ui {
@@ -34,6 +34,7 @@ void apply_theme(float scale, float density, const std::optional<std::string>& s
 /// Those of the words' letters that the fonts lack, as code points.
 [[nodiscard]] std::vector<unsigned> missing_letters(const std::string& words);
 
+[[nodiscard]] ImFont* face_of(Font font);
 /// A length in units of the text's size, in whole pixels.
 [[nodiscard]] float em(float count);
 [[nodiscard]] ImU32 faded(ImU32 colour, double opacity);

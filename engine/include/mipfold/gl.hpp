@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "mipfold/prepared.hpp"
+
+/// Reductions in the OpenGL 4.5 context that is current on the calling thread. They leave its state as they
+/// find it. Everything here throws Error, and then leaves the textures untouched.
+namespace mipfold {
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
+/// The part of a texture whose mip levels are made. What is not given means all of it.
+struct MipRange {
+  std::optional<int> source_level{};  ///< GL_TEXTURE_BASE_LEVEL unless given.
+  std::optional<int> last_level{};    ///< GL_TEXTURE_MAX_LEVEL, or the last that there is, unless given.
+  int first_layer = 0;                ///< A cube map's faces are layers.
+  std::optional<int> layer_count{};
+  std::optional<Rect>
+      changed{};  ///< In the source level. The levels must have been up to date before the change.
+};
+
+/// One level of one layer of a texture.
+struct GlImage {
+  unsigned texture = 0;
+  int level = 0;
+  int layer = 0;
+};
+
+/// In place of glGenerateMipmap, for a 2D texture, an array or a cube map.
+void generate_mipmap(unsigned texture, const Method& method = {}, const MipRange& range = {});
+/// To the target's size. Both must have the same format, but a depth texture goes into GL_R32F.
+void reduce(GlImage source, GlImage target, const Method& method = {});
+
+/// The same, for every frame. The textures must keep their storage while the request lives. Run it and
+/// destroy it with the same context current.
+[[nodiscard]] std::unique_ptr<PreparedRequest> prepare_mipmap(unsigned texture, const Method& method = {},
+                                                              const MipRange& range = {});
+[[nodiscard]] std::unique_ptr<PreparedRequest> prepare_reduce(GlImage source, GlImage target,
+                                                              const Method& method = {});
+
+/// Frees the programs and buffers that the calls above keep for the current context.
+void release_gl_context();
+
+}  // namespace mipfold

@@ -1,0 +1,186 @@
+#include "api/borrowed_texture.hpp"
+
+#include <algorithm>
+
+#include "api/gl_state.hpp"
+#include "core/fail.hpp"
+
+namespace mipfold::api {
+namespace {
+
+constexpr std::array<GLenum, 7> depth_formats{
+    GL_DEPTH_COMPONENT,    GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT32,
+    GL_DEPTH_COMPONENT32F, GL_DEPTH24_STENCIL8,  GL_DEPTH32F_STENCIL8};
+
+std::optional<Format> format_of(GLenum internal) {
+  using enum Channels;
+  using enum Encoding;
+  using enum Transfer;
+  struct Row {
+    GLenum sized;
+    Format format;
+    GLenum unsized = 0;
+  };
+  constexpr std::array<Row, 20> rows{{{GL_SRGB8_ALPHA8, {rgba, unorm8, srgb}, GL_SRGB_ALPHA},
+                                      {GL_RGBA8, {rgba, unorm8, linear}, GL_RGBA},
+                                      {GL_SRGB8, {rgb, unorm8, srgb}, GL_SRGB},
+                                      {GL_RGB8, {rgb, unorm8, linear}, GL_RGB},
+                                      {GL_RG8, {rg, unorm8, linear}, GL_RG},
+                                      {GL_R8, {r, unorm8, linear}, GL_RED},
+                                      {GL_RGBA16, {rgba, unorm16, linear}},
+                                      {GL_RGB16, {rgb, unorm16, linear}},
+                                      {GL_RG16, {rg, unorm16, linear}},
+                                      {GL_R16, {r, unorm16, linear}},
+                                      {GL_RGBA16F, {rgba, half, linear}},
+                                      {GL_RGB16F, {rgb, half, linear}},
+                                      {GL_RG16F, {rg, half, linear}},
+                                      {GL_R16F, {r, half, linear}},
+                                      {GL_RGBA32F, {rgba, float32, linear}},
+                                      {GL_RGB32F, {rgb, float32, linear}},
+                                      {GL_RG32F, {rg, float32, linear}},
+                                      {GL_R32F, {r, float32, linear}},
+                                      {GL_R11F_G11F_B10F, {rgb, r11g11b10f, linear}},
+                                      {GL_RGB10_A2, {rgba, rgb10a2, linear}}}};
+  for (const Row& row : rows)
+    if (row.sized == internal || row.unsized == internal) return row.format;
+  return std::nullopt;
+}
+
+// The calls that define a level or ask for one face still need the texture bound.
+class Bound {
+ public:
+  explicit Bound(const BorrowedTexture& texture)
+      : target_(texture.target),
+        before_(gl::integer(target_ == GL_TEXTURE_2D         ? GL_TEXTURE_BINDING_2D
+                            : target_ == GL_TEXTURE_2D_ARRAY ? GL_TEXTURE_BINDING_2D_ARRAY
+                            : target_ == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_BINDING_CUBE_MAP
+                                                             : GL_TEXTURE_BINDING_CUBE_MAP_ARRAY)) {
+    glBindTexture(target_, texture.name);
+  }
+  Bound(const Bound&) = delete;
+  Bound& operator=(const Bound&) = delete;
+  ~Bound() { glBindTexture(target_, before_); }
+
+ private:
+  GLenum target_;
+  int before_;
+};
+
+int face_count(const BorrowedTexture& texture) { return texture.target == GL_TEXTURE_CUBE_MAP ? 6 : 1; }
+GLenum face_target(const BorrowedTexture& texture, int face) {
+  return face_count(texture) == 6 ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : texture.target;
+}
+
+// Whether that face of the bound texture has the image that belongs `steps` levels further on.
+bool has_image(const BorrowedTexture& texture, int face, int steps) {
+  const auto fact = [&](GLenum which) {
+    GLint value = 0;
+    glGetTexLevelParameteriv(face_target(texture, face), texture.level + steps, which, &value);
+    return value;
+  };
+  return Size{fact(GL_TEXTURE_WIDTH), fact(GL_TEXTURE_HEIGHT)} == mip_size(texture.size, steps) &&
+         fact(GL_TEXTURE_DEPTH) * face_count(texture) == texture.layers &&
+         fact(GL_TEXTURE_INTERNAL_FORMAT) == static_cast<GLint>(texture.internal_format);
+}
+
+void check_faces(const BorrowedTexture& texture) {
+  const Bound bound(texture);
+  for (int face = 1; face < 6; ++face)
+    if (!has_image(texture, face, 0))
+      fail(ErrorCode::incomplete_texture, "face {} of cube map {} is missing, or unlike its first", face,
+           texture.name);
+}
+
+}  // namespace
+
+int BorrowedTexture::parameter(GLenum which) const {
+  GLint value = 0;
+  glGetTextureParameteriv(name, which, &value);
+  return value;
+}
+
+BorrowedTexture BorrowedTexture::inspect(GLuint name, std::optional<int> level) {
+  if (glIsTexture(name) == GL_FALSE)
+    fail(ErrorCode::bad_request, "{} is not a texture of this context", name);
+  BorrowedTexture texture{name};
+  texture.target = texture.parameter(GL_TEXTURE_TARGET);
+  constexpr std::array<GLenum, 4> targets{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP,
+                                          GL_TEXTURE_CUBE_MAP_ARRAY};
+  if (std::ranges::count(targets, texture.target) == 0)
+    fail(ErrorCode::unsupported, "texture {} is no 2D texture, 2D array or cube map, but {:#06x}", name,
+         texture.target);
+  if (texture.parameter(GL_TEXTURE_IMMUTABLE_FORMAT) != GL_FALSE)
+    texture.fixed_levels = texture.parameter(GL_TEXTURE_IMMUTABLE_LEVELS);
+  texture.level = level ? *level : texture.parameter(GL_TEXTURE_BASE_LEVEL);
+  // GL itself holds an immutable texture's base level within its levels.
+  if (!level && texture.fixed_levels > 0) texture.level = std::min(texture.level, texture.fixed_levels - 1);
+
+  const auto fact = [&](GLenum which) {
+    GLint value = 0;
+    if (texture.level >= 0 && texture.level < 15)
+      glGetTextureLevelParameteriv(name, texture.level, which, &value);
+    return value;
+  };
+  texture.size = {fact(GL_TEXTURE_WIDTH), fact(GL_TEXTURE_HEIGHT)};
+  if (area(texture.size) == 0)
+    fail(ErrorCode::incomplete_texture, "texture {} has no level {}", name, texture.level);
+  texture.layers = texture.target == GL_TEXTURE_2D         ? 1
+                   : texture.target == GL_TEXTURE_CUBE_MAP ? 6
+                                                           : fact(GL_TEXTURE_DEPTH);
+  texture.internal_format = fact(GL_TEXTURE_INTERNAL_FORMAT);
+  texture.is_depth = std::ranges::count(depth_formats, texture.internal_format) != 0;
+  const auto format = format_of(texture.is_depth ? GL_R32F : texture.internal_format);
+  if (!format)
+    fail(ErrorCode::unsupported, "texture {} has the format {:#06x}, which mipfold cannot reduce", name,
+         texture.internal_format);
+  texture.format = *format;
+  if (texture.target == GL_TEXTURE_CUBE_MAP && texture.fixed_levels == 0) check_faces(texture);
+  return texture;
+}
+
+bool BorrowedTexture::has_views() const { return fixed_levels > 0 && device_format(format) == format; }
+
+gl::TextureName BorrowedTexture::view(int count, int layer) const {
+  auto plain = gl::create<gl::TextureName>(glGenTextures);
+  glTextureView(plain.name(), GL_TEXTURE_2D, name, is_depth ? internal_format : gl::storage_format(format),
+                level, count, layer, 1);
+  return plain;
+}
+
+void BorrowedTexture::define_levels(int count) const {
+  if (fixed_levels > 0) return;
+  const Bound bound(*this);
+  const KeptPixelStore no_pixels(0);
+  const auto [order, type] = gl::host_layout(format);
+  const auto internal = static_cast<GLint>(internal_format);
+  for (int steps = 1; steps <= count; ++steps) {
+    const auto [width, height] = mip_size(size, steps);
+    for (int face = 0; face < face_count(*this); ++face) {
+      if (has_image(*this, face, steps)) continue;
+      if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP)
+        glTexImage2D(face_target(*this, face), level + steps, internal, width, height, 0, order, type,
+                     nullptr);
+      else
+        glTexImage3D(target, level + steps, internal, width, height, layers, 0, order, type, nullptr);
+      if (!has_image(*this, face, steps))
+        fail(ErrorCode::out_of_memory, "OpenGL could not allocate level {} of texture {}", level + steps,
+             name);
+    }
+  }
+}
+
+// With a fourth channel where there are three, because drivers move such texels on the host.
+std::size_t PixelCopy::bytes() const { return area(from.size) * texel_bytes(device_format(format)); }
+
+void PixelCopy::run() const {
+  const auto [order, type] = gl::host_layout(device_format(format));
+  const auto [width, height] = from.size;
+  glGetTextureSubImage(from.texture, from.level, from.x, from.y, from.layer, width, height, 1,
+                       is_depth ? GL_DEPTH_COMPONENT : order, type, static_cast<GLsizei>(bytes()), nullptr);
+  if (to_target == GL_TEXTURE_2D)
+    glTextureSubImage2D(to.texture, to.level, to.x, to.y, width, height, order, type, nullptr);
+  else
+    glTextureSubImage3D(to.texture, to.level, to.x, to.y, to.layer, width, height, 1, order, type, nullptr);
+}
+
+}  // namespace mipfold::api

@@ -1,0 +1,71 @@
+#include "api/gl_work.hpp"
+
+#include <algorithm>
+#include <climits>
+
+#include "api/gl_state.hpp"
+#include "core/fail.hpp"
+
+namespace mipfold::api {
+namespace {
+
+gl::Region in_callers(const BorrowedTexture& texture, int layer, gl::Region region) {
+  region.texture = texture.name;
+  region.level += texture.level;
+  region.layer = layer;
+  return region;
+}
+
+}  // namespace
+
+GLuint GlWork::open(const BorrowedTexture& texture, int count, int layer) {
+  if (texture.has_views()) return views_.emplace_back(texture.view(count, layer)).name();
+  // The layers take turns in one.
+  for (const StandIn& known : stand_ins_)
+    if (known.texture == texture.name && known.level == texture.level && count > 1) return known.copy.name();
+  stand_ins_.push_back(
+      {texture.name, texture.level, {texture.size, gl::storage_format(texture.format), count}});
+  return stand_ins_.back().copy.name();
+}
+
+void GlWork::copy_in(const BorrowedTexture& texture, int layer, const gl::Region& region) {
+  if (!texture.has_views())
+    steps_.emplace_back(PixelCopy{in_callers(texture, layer, region), GL_TEXTURE_2D, region, texture.format,
+                                  texture.is_depth});
+}
+
+void GlWork::copy_out(const BorrowedTexture& texture, int layer, const gl::Region& region) {
+  if (!texture.has_views())
+    steps_.emplace_back(
+        PixelCopy{region, texture.target, in_callers(texture, layer, region), texture.format});
+}
+
+void GlWork::add(Shape shape, std::vector<gl::Region> regions) {
+  const auto reduction = cache_->reduction(std::move(shape));
+  image_units_ = std::max(image_units_, reduction->image_units());
+  steps_.emplace_back(Passes{reduction, reduction->bind(std::move(regions))});
+}
+
+void GlWork::allocate() {
+  std::size_t bytes = 0;
+  for (const auto& step : steps_)
+    if (const auto* copy = std::get_if<PixelCopy>(&step)) bytes = std::max(bytes, copy->bytes());
+  if (bytes > INT_MAX)
+    fail(ErrorCode::unsupported,
+         "a level of over 2 GiB must be in an immutable texture of 1, 2 or 4 channels");
+  pixels_ = gl::make_buffer(bytes);
+}
+
+void GlWork::run() const {
+  const KeptBindings bindings(image_units_);
+  std::optional<KeptPixelStore> store;
+  if (pixels_.name() != 0) store.emplace(pixels_.name());
+  for (const auto& step : steps_) {
+    if (const auto* passes = std::get_if<Passes>(&step))
+      passes->reduction->executor().run(passes->binding);
+    else
+      std::get<PixelCopy>(step).run();
+  }
+}
+
+}  // namespace mipfold::api

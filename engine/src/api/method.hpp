@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/names.hpp"
+#include "mipfold/prepared.hpp"
+#include "plan/strategies.hpp"
+
+namespace mipfold::api {
+
+/// The library runs only shaders of this form, which are the ones that leave a caller's state alone.
+[[nodiscard]] inline Choice choice_of(const Method& method, Form form) {
+  const std::string_view family = name_of(form);
+  Choice choice =
+      Choice::parse(method.strategy == "auto" ? fmt::format("{}.fused", family) : method.strategy);
+  if (const auto& code = choice.strategy().code; !code || code->form != form)
+    fail(ErrorCode::unsupported,
+         "this call runs the {}.* strategies, and not {}; `mipfold export` writes out others", family,
+         choice.name());
+  return choice;
+}
+
+/// With only the first `results` of a chain.
+[[nodiscard]] inline Task task_of(Size size, Format format, const Target& target, const Method& method,
+                                  int results) {
+  Task task = make_task(size, format, {target, method.rules});
+  if (results > std::ssize(task.levels))
+    fail(ErrorCode::bad_request, "{} has {} mip levels after it, not {}", to_string(size), task.levels.size(),
+         results);
+  task.levels.resize(results);
+  return task;
+}
+
+}  // namespace mipfold::api

@@ -1,0 +1,15 @@
+# Completion for bash, and for zsh after bashcompinit. It asks the program, so it cannot fall out of step.
+_mipfold() {
+  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices
+  if ((COMP_CWORD == 1)); then
+    choices=$("$1" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]\+\).*/\1/p')
+  elif [[ $before == -s || $before == --strategy ]]; then
+    choices=$("$1" list | grep -oE '^  ((frag|compute|cl|gl|cpu)\.[a-z]+|auto)')
+  elif [[ $word == -* ]]; then
+    choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -E '^  -' | cut -c-30 | grep -oE -- '--[a-z-]+')
+  elif [[ $before == --* ]]; then
+    choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- "$before [a-z-]+(\|[a-z-]+)+" | cut -d ' ' -f 2 | tr '|' ' ')
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")
+}
+complete -o default -F _mipfold mipfold

@@ -1,0 +1,129 @@
+// `mipfold export`, built with nothing of mipfold and run.
+#include "export/plain_text.hpp"
+#include "reference/compare.hpp"
+#include "support/cli.hpp"
+
+namespace mipfold::testing {
+namespace {
+
+// Each reads the source's bytes, and writes those of the results one after another.
+constexpr const char* gl_program = R"(
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/glcorearb.h>
+#include <iostream>
+#include "reduce.hpp"
+int main() {
+  EGLDeviceEXT device;
+  EGLint count, wanted[]{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5, EGL_NONE};
+  ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(1, &device, &count);
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+  eglInitialize(display, nullptr, nullptr);
+  eglBindAPI(EGL_OPENGL_API);
+  eglMakeCurrent(display, nullptr, nullptr, eglCreateContext(display, nullptr, nullptr, wanted));
+  std::vector<exported::Reduction::Level> levels(1 + exported::result_count);
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    glCreateTextures(GL_TEXTURE_2D, 1, &levels[i].texture);
+    glTextureStorage2D(levels[i].texture, 1, GL_SRGB8_ALPHA8, exported::surfaces[i].width, exported::surfaces[i].height);
+  }
+  glTextureSubImage2D(levels[0].texture, 0, 0, 0, exported::surfaces[0].width, exported::surfaces[0].height, GL_RGBA,
+                      GL_UNSIGNED_BYTE, exported::read_text("source").data());
+  const exported::Reduction reduction("out", levels);
+  reduction.run();
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    std::string bytes(4 * exported::surfaces[i].width * exported::surfaces[i].height, 0);
+    glGetTextureImage(levels[i].texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes.size(), bytes.data());
+    std::cout << bytes;
+  }
+  return glGetError();
+})";
+
+constexpr const char* opencl_program = R"(
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <iostream>
+#include "reduce.hpp"
+int main() {
+  cl_platform_id platform;
+  cl_device_id device;
+  clGetPlatformIDs(1, &platform, nullptr);
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
+  cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+  cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
+  std::vector<cl_mem> images;
+  std::string source = exported::read_text("source");
+  for (std::size_t i = 0; i <= exported::result_count; ++i) {
+    const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, size_t(exported::surfaces[i].width), size_t(exported::surfaces[i].height)};
+    images.push_back(clCreateImage(context, CL_MEM_COPY_HOST_PTR, &exported::surfaces[i].format, &shape, source.data(), nullptr));
+  }
+  const exported::Reduction reduction("out", context, images);
+  reduction.run(queue);
+  for (std::size_t i = 1; i < images.size(); ++i) {
+    const size_t origin[3]{}, extent[]{size_t(exported::surfaces[i].width), size_t(exported::surfaces[i].height), 1};
+    std::string bytes(4 * extent[0] * extent[1], 0);
+    clEnqueueReadImage(queue, images[i], CL_TRUE, origin, extent, 0, 0, bytes.data(), 0, nullptr, nullptr);
+    std::cout << bytes;
+  }
+})";
+
+class Export : public Cli {
+ protected:
+  // Returns the worst error, in units of what an exact result may be off.
+  double error_of_export(const std::string& strategy, Size size, const Request& request,
+                         const std::string& flags = "") {
+    const Image image = random_image(size, srgba8, 5);
+    const bool is_opencl = strategy.starts_with("cl.");
+    io::write_file(*this / "source",
+                   {reinterpret_cast<const char*>(image.bytes().data()), image.bytes().size()});
+    io::write_file(*this / "main.cpp", is_opencl ? opencl_program : gl_program);
+    expect_done(
+        fmt::format("rm -rf out && mipfold export pattern:noise:{} --{} -s {} {} -o out && c++ -std=c++17 "
+                    "-Wall -Iout main.cpp {}",
+                    to_string(size), to_string(request.target), strategy, flags,
+                    is_opencl ? "-lOpenCL" : "-lEGL -lOpenGL"));
+    const Outcome outcome = run("./a.out");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    reference::Distance worst;
+    std::size_t used = 0;
+    for (const reference::Level& level : reference::answer(image.view(), make_task(size, srgba8, request))) {
+      const std::string bytes = outcome.out.substr(used, 4 * area(level.size));
+      used += 4 * area(level.size);
+      if (used > outcome.out.size()) return 1e9;
+      worst.widen(
+          reference::compare({level.size, srgba8, reinterpret_cast<const std::byte*>(bytes.data())}, level));
+    }
+    return worst.tolerances;
+  }
+};
+
+TEST_F(Export, BuildsOnItsOwnAndGivesTheRightPixels) {
+  if (run("c++ --version").status != 0) {
+    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide a compiler";
+    GTEST_SKIP() << "there is no compiler";
+  }
+  EXPECT_LE(error_of_export("compute.fused", {256, 128}, {Mips{}}), 1);
+  EXPECT_LE(error_of_export("compute.fused", {75, 50}, {Mips{}}, "--this-device"), 1);
+  EXPECT_LE(error_of_export("frag.chain:scratch=f32", {64, 32}, {By{8}}), 1);
+  EXPECT_LE(error_of_export("cl.fused", {75, 50}, {To{{20, 7}}}), 1);
+  EXPECT_EQ(run("grep -c '^#if' out/*.cl").out, "1\n")
+      << "only the question of the compiler's version is left open";
+}
+
+TEST_F(Export, RefusesWhatHasNoCodeAndKeepsAnEditedFile) {
+  expect_refused("export -s gl.mipmap -o out", 1, "no shader or kernel");
+  expect_done("mipfold export -o out && mipfold export -o out && echo >>out/reduce.hpp");
+  expect_refused("export -o out", 1, "reduce.hpp: it is there already");
+}
+
+TEST(ExportText, DecidesConditionsAndDropsWhatIsUnused) {
+  EXPECT_EQ(
+      plain_text(
+          "#define A 2\n#define B 0\n// Unused.\nint one() {\n  return 1;\n}\nint two() { return A; }\n"
+          "void main() {\n#if B || A == 1\n  one();\n#elif !B && A > 1\n  two();\n#else\n  one();\n#endif\n"
+          "#if B\n  one();\n#elif UNKNOWN\n  two();\n#endif\n}\n"),
+      "#define A 2\nint two() { return A; }\nvoid main() {\n  two();\n#if UNKNOWN\n  two();\n#endif\n}\n");
+}
+
+}  // namespace
+}  // namespace mipfold::testing
