@@ -34,6 +34,8 @@ struct State {
   PFNGLGETTEXTURESUBIMAGEPROC read = glGetTextureSubImage;
   PFNGLTEXTURESUBIMAGE2DPROC write = glTextureSubImage2D;
   PFNGLCOPYIMAGESUBDATAPROC copy = glCopyImageSubData;
+  PFNGLIMPORTMEMORYFDEXTPROC take_memory = glImportMemoryFdEXT;
+  PFNGLTEXTURESTORAGEMEM2DEXTPROC store = glTextureStorageMem2DEXT;
 };
 std::optional<State> state;
 
@@ -139,8 +141,12 @@ SharingStandIn::SharingStandIn(Behaviour behaviour) {
 
 SharingStandIn::~SharingStandIn() {
   for (const std::string& breach : take_breaches()) ADD_FAILURE() << breach;
-  // The next context loads all of glad's pointers anew, and this one is only destroyed from here on.
   glFinish = state->finish;
+  glGetTextureSubImage = state->read;
+  glTextureSubImage2D = state->write;
+  glCopyImageSubData = state->copy;
+  glImportMemoryFdEXT = state->take_memory;
+  glTextureStorageMem2DEXT = state->store;
   state.reset();
 }
 
