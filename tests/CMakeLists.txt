@@ -23,7 +23,7 @@ target_link_libraries(mipfold_test_support PUBLIC mipfold_test_files mipfold_win
 
 add_executable(mipfold_tests
   batch_test.cpp cases_test.cpp cli_measuring_test.cpp cli_test.cpp core_test.cpp export_test.cpp knobs_test.cpp lab_test.cpp
-  library_test.cpp  measure_test.cpp plan_test.cpp properties_test.cpp record_test.cpp runtime_test.cpp script_test.cpp
+  library_test.cpp measure_test.cpp plan_test.cpp properties_test.cpp record_test.cpp runtime_test.cpp script_test.cpp
   strategies_test.cpp user_shaders_test.cpp viewer_test.cpp viewer_window_test.cpp support/allocations.cpp)
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json)
 add_dependencies(mipfold_tests mipfold broken_platform)

@@ -98,9 +98,10 @@ class Export : public Cli {
 };
 
 TEST_F(Export, BuildsOnItsOwnAndGivesTheRightPixels) {
-  if (run("c++ --version").status != 0) {
+  if (run("c++ -E -x c++ -include EGL/egl.h -include GL/glcorearb.h -include CL/cl.h /dev/null").status !=
+      0) {
     ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide a compiler";
-    GTEST_SKIP() << "there is no compiler";
+    GTEST_SKIP() << "there is no compiler with the headers of GL and OpenCL";
   }
   EXPECT_LE(error_of_export("compute.fused", {256, 128}, {Mips{}}), 1);
   EXPECT_LE(error_of_export("compute.fused", {75, 50}, {Mips{}}, "--this-device"), 1);

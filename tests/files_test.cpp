@@ -234,8 +234,8 @@ TEST_F(Files, ATexturesTagSaysHowItWasAveraged) {
 }
 
 TEST_F(Files, EveryKindOfCompressedBlockIsDecoded) {
-  // Each block is of one colour. The image is wider and taller than one of the decoder's tiles, and ends
-  // within a block.
+  // Each block is of one colour, in which "@" is 64 and " " is 32. The image is wider and taller than one of
+  // the decoder's tiles, and ends within a block.
   const std::string zeros(16, '\0');
   const std::string red = "\0\xf8\0\0\0\0\0\0"s;
   struct Case {
@@ -245,10 +245,10 @@ TEST_F(Files, EveryKindOfCompressedBlockIsDecoded) {
   };
   for (const Case& one : std::vector<Case>{{71, red, {255, 0, 0, 255}},
                                            {74, std::string(8, '\x55') + red, {255, 0, 0, 85}},
-                                           {78, "\x40"s + zeros.substr(9) + red, {255, 0, 0, 64}},
-                                           {80, "\x40", {64}},
+                                           {78, "@"s + zeros.substr(9) + red, {255, 0, 0, 64}},
+                                           {80, "@", {64}},
                                            {81, "\x81", {-1}},
-                                           {83, "\x40"s + zeros.substr(9) + "\x20", {64, 32}},
+                                           {83, "@"s + zeros.substr(9) + " ", {64, 32}},
                                            {95, "\xe3\x7f", {65504, 0, 0}},
                                            {98, "\xc0\x3f", {254, 0, 0, 0}}}) {
     const std::size_t length = one.dxgi == 71 || one.dxgi == 80 || one.dxgi == 81 ? 8 : 16;

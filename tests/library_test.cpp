@@ -70,9 +70,9 @@ struct Theirs {
 
 TEST(Library, MakesExactLevelsInEveryKindOfTexture) {
   struct Kind {
-    GLenum target;
-    GLenum internal;
-    const char* format;
+    GLenum target = 0;
+    GLenum internal = 0;
+    const char* format = nullptr;
     Size size;
     int layers = 1;
   };
@@ -145,15 +145,17 @@ TEST(Library, AChangedRectangleLeavesTheRestAlone) {
 
 TEST(Library, ADepthTextureIsTheSourceOfAConservativePyramid) {
   const Theirs pyramid(GL_TEXTURE_2D, GL_R32F, "r32f", {16, 8});
-  for (const GLenum internal :
-       {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT24, GL_DEPTH24_STENCIL8, GL_DEPTH_COMPONENT}) {
+  for (const GLenum internal : {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT24, GL_DEPTH24_STENCIL8,
+                                GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT16}) {
     const auto depth = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D});
     std::vector<float> values(std::size_t{37} * 21, 0.25F);
     values[37 * 10 + 18] = 0.75F;  // Where four of the target's texels meet.
     glBindTexture(GL_TEXTURE_2D, depth.name());
-    internal == GL_DEPTH_COMPONENT
-        ? glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, 37, 21, 0, internal, GL_FLOAT, nullptr)
-        : glTexStorage2D(GL_TEXTURE_2D, 1, internal, 37, 21);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    const bool is_mutable = internal == GL_DEPTH_COMPONENT || internal == GL_DEPTH_COMPONENT16;
+    is_mutable ? glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internal), 37, 21, 0, GL_DEPTH_COMPONENT,
+                              GL_FLOAT, nullptr)
+               : glTexStorage2D(GL_TEXTURE_2D, 1, internal, 37, 21);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 37, 21, GL_DEPTH_COMPONENT, GL_FLOAT, values.data());
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glBindTexture(GL_TEXTURE_2D, 0);
@@ -172,12 +174,26 @@ TEST(Library, ADepthTextureIsTheSourceOfAConservativePyramid) {
 
 std::vector<GLint64> state_now() {
   std::vector<GLint64> state;
-  for (const GLenum name :
-       {GL_CURRENT_PROGRAM, GL_ACTIVE_TEXTURE, GL_SHADER_STORAGE_BUFFER_BINDING, GL_PIXEL_PACK_BUFFER_BINDING,
-        GL_PIXEL_UNPACK_BUFFER_BINDING, GL_PACK_ALIGNMENT, GL_UNPACK_ALIGNMENT, GL_PACK_ROW_LENGTH,
-        GL_UNPACK_SKIP_ROWS, GL_UNPACK_SWAP_BYTES, GL_DRAW_FRAMEBUFFER_BINDING, GL_READ_FRAMEBUFFER_BINDING,
-        GL_VERTEX_ARRAY_BINDING, GL_BLEND, GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_DITHER,
-        GL_FRAMEBUFFER_SRGB})
+  for (const GLenum name : {GL_CURRENT_PROGRAM,
+                            GL_ACTIVE_TEXTURE,
+                            GL_SHADER_STORAGE_BUFFER_BINDING,
+                            GL_PIXEL_PACK_BUFFER_BINDING,
+                            GL_PIXEL_UNPACK_BUFFER_BINDING,
+                            GL_PACK_ALIGNMENT,
+                            GL_UNPACK_ALIGNMENT,
+                            GL_PACK_ROW_LENGTH,
+                            GL_UNPACK_SKIP_ROWS,
+                            GL_UNPACK_SWAP_BYTES,
+                            GL_DRAW_FRAMEBUFFER_BINDING,
+                            GL_READ_FRAMEBUFFER_BINDING,
+                            GL_VERTEX_ARRAY_BINDING,
+                            GL_BLEND,
+                            GL_SCISSOR_TEST,
+                            GL_RASTERIZER_DISCARD,
+                            GL_DITHER,
+                            GL_FRAMEBUFFER_SRGB,
+                            GL_TRANSFORM_FEEDBACK_ACTIVE,
+                            GL_TRANSFORM_FEEDBACK_PAUSED})
     state.push_back(gl::integer(name));
   for (GLuint index = 0; index < 8; ++index) {
     for (const GLenum name : {GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
@@ -194,12 +210,17 @@ std::vector<GLint64> state_now() {
 
 TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
   for (const Mutability mutability : {Mutability::fixed, Mutability::loose}) {
-    const Theirs texture(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {128, 64}, 1, mutability);
+    // Three channels take the way through pixel buffers.
+    const bool is_loose = mutability == Mutability::loose;
+    const Theirs texture(GL_TEXTURE_2D, is_loose ? GL_SRGB8 : GL_SRGB8_ALPHA8, is_loose ? "srgb8" : "srgba8",
+                         {128, 64}, 1, mutability);
     const Theirs other(GL_TEXTURE_2D, GL_RGBA8, "rgba8", {4, 4});
     const Theirs array(GL_TEXTURE_2D_ARRAY, GL_RGBA8, "rgba8", {4, 4}, 2);
     const gl::Buffer buffer = gl::make_buffer(1024);
-    const auto program =
-        devices().gl().program(Form::compute, "#version 450\nlayout(local_size_x = 1) in;\nvoid main() {}");
+    const gl::Buffer fed = gl::make_buffer(16);
+    const char* const feeding =
+        "#version 450\nlayout(xfb_offset = 0) out float fed;\nvoid main() { fed = 1.0; }";
+    const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &feeding);
     GLuint sampler = 0;
     glCreateSamplers(1, &sampler);
     glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -223,7 +244,9 @@ TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
     glBindImageTexture(1, array.name.name(), 1, GL_TRUE, 0, GL_READ_WRITE, GL_RGBA8);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 1, buffer.name(), 256, 512);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, buffer.name());
-    glUseProgram(program->name());
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, fed.name());
+    glUseProgram(program);
+    glBeginTransformFeedback(GL_POINTS);
     set_against_it(true);
     glDisable(GL_DEBUG_OUTPUT);
     glEnable(GL_NONE);  // An error of the caller's own.
@@ -235,8 +258,12 @@ TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
     EXPECT_EQ(state_now(), before);
     EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
     set_against_it(false);
+    glEndTransformFeedback();
+    glDeleteProgram(program);
     glDeleteSamplers(1, &sampler);
     EXPECT_LE(texture.error(), 1);
+    generate_mipmap(texture.name.name());
+    EXPECT_EQ(gl::integer(GL_CURRENT_PROGRAM), 0) << "the deleted program cannot come back";
   }
 }
 

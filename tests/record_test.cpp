@@ -156,7 +156,7 @@ TEST_F(Record, AFailureSaysWhyAndLeavesTheEarlierFileWhole) {
   };
   EXPECT_THAT(complaint("PATH=$PWD/none"), HasSubstr("apt install ffmpeg"));
   EXPECT_THAT(complaint("PATH=$PWD/dies:$PATH"), HasSubstr("it broke (exit status 3)"));
-  run("printf '#!/bin/sh\\nulimit -f 1\\nexec %s \"$@\"' $(command -v ffmpeg) >dies/ffmpeg");
+  run(R"sh(printf '#!/bin/sh\nulimit -f 1\nexec %s "$@"' $(command -v ffmpeg) >dies/ffmpeg)sh");
   EXPECT_THAT(complaint("PATH=$PWD/dies:$PATH"), HasSubstr("cannot write o.mp4: ffmpeg failed"));
   expect_refused("record in/s.toml --size 321x180 -o o.mp4", 2, "321x180 is odd");
   expect_refused("record in/s.toml -o o.avi", 2, ".mp4, .webm, .gif");

@@ -20,15 +20,14 @@ target_link_libraries(mipfold_window PUBLIC mipfold_engine glfw)
 add_library(mipfold_viewer STATIC
   batch/batch.cpp batch/crew.cpp batch/output_names.cpp
   video/ffmpeg.cpp video/film.cpp video/frames.cpp
-  viewer/actions.cpp viewer/camera.cpp viewer/caption.cpp viewer/command_line.cpp viewer/exhibit.cpp viewer/input.cpp
-  viewer/model.cpp viewer/pictures.cpp viewer/sampler.cpp viewer/screen.cpp viewer/script.cpp viewer/script_file.cpp
-  viewer/session.cpp viewer/session_inputs.cpp viewer/slide.cpp viewer/subject.cpp viewer/take.cpp
-  viewer/view_keys.cpp viewer/viewer.cpp
-  viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/dear_imgui.cpp
-  viewer/ui/file_dialog.cpp viewer/ui/image_panel.cpp
-  viewer/ui/keys.cpp viewer/ui/mode_bar.cpp viewer/ui/order_panel.cpp viewer/ui/passes_panel.cpp viewer/ui/side_panel.cpp
-  viewer/ui/slot_panel.cpp viewer/ui/stage_layout.cpp viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp
-  viewer/ui/window_layout.cpp
+  viewer/actions.cpp viewer/caption.cpp viewer/command_line.cpp viewer/exhibit.cpp viewer/model.cpp
+  viewer/pictures.cpp viewer/sampler.cpp viewer/script.cpp viewer/script_file.cpp viewer/session.cpp
+  viewer/session_inputs.cpp viewer/slide.cpp viewer/subject.cpp viewer/take.cpp viewer/view_keys.cpp
+  viewer/ui/chart_panel.cpp viewer/ui/compare_panel.cpp viewer/ui/dear_imgui.cpp viewer/ui/file_dialog.cpp
+  viewer/ui/image_panel.cpp viewer/ui/input.cpp viewer/ui/keys.cpp viewer/ui/mode_bar.cpp viewer/ui/order_panel.cpp
+  viewer/ui/passes_panel.cpp viewer/ui/side_panel.cpp viewer/ui/slot_panel.cpp viewer/ui/stage_layout.cpp
+  viewer/ui/texel_panel.cpp viewer/ui/theme.cpp viewer/ui/toolbar.cpp viewer/ui/window_layout.cpp
+  viewer/app/camera.cpp viewer/app/screen.cpp viewer/app/viewer.cpp
   record/borrowed.cpp record/figures.cpp record/player.cpp record/timings.cpp)
 target_link_libraries(mipfold_viewer
   PUBLIC mipfold_window glm::glm

@@ -2,8 +2,8 @@
 #include "core/fail.hpp"
 #include "io/image_names.hpp"
 #include "io/write_image.hpp"
+#include "viewer/app/viewer.hpp"
 #include "viewer/script_file.hpp"
-#include "viewer/viewer.hpp"
 
 namespace mipfold::cli {
 namespace {

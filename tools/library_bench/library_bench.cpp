@@ -16,7 +16,7 @@ namespace {
 std::string time_calls(CacheFlush& flush, const std::function<void()>& call) {
   const auto query = gl::create<gl::Query>(glCreateQueries, GLenum{GL_TIME_ELAPSED});
   std::vector<double> host;
-  const Timing device = sample_times(101, [&] {
+  const Timing device = sample_times(51, [&] {
     flush(Api::gl);
     glBeginQuery(GL_TIME_ELAPSED, query.name());
     host.push_back(host_microseconds(call));
@@ -41,16 +41,16 @@ void time_size(Devices& devices, CacheFlush& flush, Size size) {
   glBindTexture(GL_TEXTURE_2D, loose.name());
   glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                source.image().bytes().data());
+  const gl::Texture thin(size, GL_SRGB8, static_cast<int>(task.levels.size()) + 1);
   const auto request = prepare_mipmap(fixed.name());
-  const auto loose_request = prepare_mipmap(loose.name());
+
   fmt::print("| {} | {} ", format_size(size),
              format_time(comparison.results().front().device_us.value().median));
   for (const auto& call : std::initializer_list<std::function<void()>>{
            [&] { generate_mipmap(fixed.name()); }, [&] { request->run(); },
-           [&] { generate_mipmap(loose.name()); }, [&] { loose_request->run(); },
-           [&] { glGenerateTextureMipmap(fixed.name()); }})
+           [&] { generate_mipmap(loose.name()); }, [&] { glGenerateTextureMipmap(fixed.name()); }})
     fmt::print("| {} ", time_calls(flush, call));
-  fmt::print("|\n");
+  fmt::print("| {} |\n", size.width <= 2048 ? time_calls(flush, [&] { generate_mipmap(thin.name()); }) : "");
 }
 
 }  // namespace
@@ -62,10 +62,10 @@ int main() {
     Devices devices([] { return open_context(); }, {});
     CacheFlush flush(devices);
     fmt::print(
-        "{}\n| Size | `bench` | One call | Prepared | One call, mutable | Prepared, mutable | "
-        "`glGenerateMipmap` |\n",
+        "{}\n| Size | `bench` | One call | Prepared | One call, mutable | "
+        "`glGenerateMipmap` | One call, three channels |\n",
         devices.gl().renderer());
-    for (const Size size : {Size{1920, 1080}, Size{2048, 2048}, Size{4096, 4096}, Size{8192, 8192}})
+    for (const Size size : {Size{8192, 8192}, Size{4096, 4096}, Size{2048, 2048}})
       time_size(devices, flush, size);
     release_gl_context();
     return 0;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "viewer/screen.hpp"
+#include "viewer/app/screen.hpp"
 
 namespace mipfold::recorder {
 namespace {

@@ -20,7 +20,7 @@ double between_ratios(double from, double to, double share) {
 int factor_between(int from, int to, double share) {
   const double wanted = between_ratios(from, to, share);
   const auto distance = [&](int factor) { return std::abs(std::log(factor / wanted)); };
-  return std::ranges::min({from, to, std::ranges::min(factors, {}, distance)}, {}, distance);
+  return std::ranges::min({from, to, *std::ranges::min_element(factors, {}, distance)}, {}, distance);
 }
 
 View moved(View view, const Move& move, double share) {

@@ -7,7 +7,7 @@
 #include "core/numbers.hpp"
 #include "platform/posix.hpp"
 #include "runtime/choices.hpp"
-#include "viewer/viewer.hpp"
+#include "viewer/app/viewer.hpp"
 
 namespace mipfold::viewer {
 namespace {

@@ -22,8 +22,8 @@ struct MipRange {
   std::optional<int> last_level{};    ///< GL_TEXTURE_MAX_LEVEL, or the last that there is, unless given.
   int first_layer = 0;                ///< A cube map's faces are layers.
   std::optional<int> layer_count{};
-  std::optional<Rect>
-      changed{};  ///< In the source level. The levels must have been up to date before the change.
+  /// In the source level. The levels must have been up to date before the change.
+  std::optional<Rect> changed{};
 };
 
 /// One level of one layer of a texture.
@@ -38,8 +38,8 @@ void generate_mipmap(unsigned texture, const Method& method = {}, const MipRange
 /// To the target's size. Both must have the same format, but a depth texture goes into GL_R32F.
 void reduce(GlImage source, GlImage target, const Method& method = {});
 
-/// The same, for every frame. The textures must keep their storage while the request lives. Run it and
-/// destroy it with the same context current.
+/// The same, for every frame. The textures must keep their storage and parameters while the request lives.
+/// Run it and destroy it with the same context current.
 [[nodiscard]] std::unique_ptr<PreparedRequest> prepare_mipmap(unsigned texture, const Method& method = {},
                                                               const MipRange& range = {});
 [[nodiscard]] std::unique_ptr<PreparedRequest> prepare_reduce(GlImage source, GlImage target,

@@ -17,7 +17,7 @@ std::optional<Format> format_of(GLenum internal) {
   using enum Encoding;
   using enum Transfer;
   struct Row {
-    GLenum sized;
+    GLenum sized = 0;
     Format format;
     GLenum unsized = 0;
   };
@@ -134,16 +134,26 @@ BorrowedTexture BorrowedTexture::inspect(GLuint name, std::optional<int> level) 
     fail(ErrorCode::unsupported, "texture {} has the format {:#06x}, which mipfold cannot reduce", name,
          texture.internal_format);
   texture.format = *format;
+  texture.is_sized = texture.is_depth ? texture.internal_format != GL_DEPTH_COMPONENT
+                                      : texture.internal_format == GL_SRGB8_ALPHA8 ||
+                                            texture.internal_format == gl::storage_format(*format);
+  if (texture.fixed_levels == 0 && texture.level == 0 && texture.parameter(GL_TEXTURE_BASE_LEVEL) == 0) {
+    const int filter = texture.parameter(GL_TEXTURE_MIN_FILTER);
+    texture.is_complete = filter == GL_NEAREST || filter == GL_LINEAR;
+  }
   if (texture.target == GL_TEXTURE_CUBE_MAP && texture.fixed_levels == 0) check_faces(texture);
   return texture;
 }
 
 bool BorrowedTexture::has_views() const { return fixed_levels > 0 && device_format(format) == format; }
 
+GLenum BorrowedTexture::plain_format() const {
+  return is_depth && (has_views() || has_copies()) ? internal_format : gl::storage_format(format);
+}
+
 gl::TextureName BorrowedTexture::view(int count, int layer) const {
   auto plain = gl::create<gl::TextureName>(glGenTextures);
-  glTextureView(plain.name(), GL_TEXTURE_2D, name, is_depth ? internal_format : gl::storage_format(format),
-                level, count, layer, 1);
+  glTextureView(plain.name(), GL_TEXTURE_2D, name, plain_format(), level, count, layer, 1);
   return plain;
 }
 
@@ -169,14 +179,15 @@ void BorrowedTexture::define_levels(int count) const {
   }
 }
 
-// With a fourth channel where there are three, because drivers move such texels on the host.
-std::size_t PixelCopy::bytes() const { return area(from.size) * texel_bytes(device_format(format)); }
-
 void PixelCopy::run() const {
-  const auto [order, type] = gl::host_layout(device_format(format));
   const auto [width, height] = from.size;
-  glGetTextureSubImage(from.texture, from.level, from.x, from.y, from.layer, width, height, 1,
-                       is_depth ? GL_DEPTH_COMPONENT : order, type, static_cast<GLsizei>(bytes()), nullptr);
+  if (!buffered_as)
+    return glCopyImageSubData(from.texture, from_target, from.level, from.x, from.y, from.layer, to.texture,
+                              to_target, to.level, to.x, to.y, to.layer, width, height, 1);
+  const auto [from_order, type] = *buffered_as;
+  glGetTextureSubImage(from.texture, from.level, from.x, from.y, from.layer, width, height, 1, from_order,
+                       type, static_cast<GLsizei>(buffer_bytes), nullptr);
+  const GLenum order = from_order == GL_DEPTH_COMPONENT ? GL_RED : from_order;
   if (to_target == GL_TEXTURE_2D)
     glTextureSubImage2D(to.texture, to.level, to.x, to.y, width, height, order, type, nullptr);
   else

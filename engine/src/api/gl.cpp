@@ -84,13 +84,16 @@ void add_chain(GlWork& work, const BorrowedTexture& texture, GLuint plain, int l
 
 GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range) {
   GlWork work;
-  const auto texture = BorrowedTexture::inspect(name, range.source_level);
+  auto texture = BorrowedTexture::inspect(name, range.source_level);
   if (texture.is_depth)
     fail(ErrorCode::unsupported,
          "shaders cannot store to depth texture {}; reduce it into a GL_R32F texture, and make that one's "
          "levels",
          name);
   const int count = levels_to_make(texture, range);
+  if (texture.fixed_levels == 0)
+    texture.is_complete =
+        texture.level == texture.parameter(GL_TEXTURE_BASE_LEVEL) && count == levels_to_make(texture, {});
   const int layers = range.layer_count.value_or(texture.layers - range.first_layer);
   check_layers(texture, range.first_layer, layers);
   const Portion near = portion_of(texture.size, count, method, range.changed);

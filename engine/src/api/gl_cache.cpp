@@ -86,6 +86,16 @@ std::shared_ptr<const Reduction> GlCache::reduction(Shape shape) {
   return recent_.front();
 }
 
+std::shared_ptr<const gl::Texture> GlCache::stand_in(Size size, GLenum format, int levels) {
+  const std::tuple shape(size, format, levels);
+  if (stand_in_.use_count() != 1 || stand_in_shape_ != shape) {
+    stand_in_.reset();
+    stand_in_ = std::make_shared<const gl::Texture>(size, format, levels);
+    stand_in_shape_ = shape;
+  }
+  return stand_in_;
+}
+
 void abandon(std::shared_ptr<const void> owner) {
   const std::lock_guard lock(registry().mutex);
   registry().abandoned.push_back(std::move(owner));

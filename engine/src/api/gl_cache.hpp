@@ -50,6 +50,8 @@ class GlCache {
   [[nodiscard]] bool is_current() const;
   /// One of the last few, or a new one.
   [[nodiscard]] std::shared_ptr<const Reduction> reduction(Shape shape);
+  /// The last one again, if it is alike and nobody has it, since allocating takes longer than reducing.
+  [[nodiscard]] std::shared_ptr<const gl::Texture> stand_in(Size size, GLenum format, int levels);
 
  private:
   const void* context_;
@@ -58,6 +60,8 @@ class GlCache {
   gl::Buffer mark_;
   std::string label_;
   std::list<std::shared_ptr<const Reduction>> recent_;
+  std::shared_ptr<const gl::Texture> stand_in_;
+  std::tuple<Size, GLenum, int> stand_in_shape_;
 };
 
 /// Keeps for ever what holds the names of another context, since deleting them would hit this one's objects.

@@ -25,6 +25,10 @@ KeptBindings::KeptBindings(std::size_t image_units)
     : program_(gl::integer(GL_CURRENT_PROGRAM)),
       active_unit_(gl::integer(GL_ACTIVE_TEXTURE)),
       image_units_(image_units) {
+  // Running transform feedback forbids a change of program.
+  pauses_feedback_ =
+      gl::integer(GL_TRANSFORM_FEEDBACK_ACTIVE) != 0 && gl::integer(GL_TRANSFORM_FEEDBACK_PAUSED) == 0;
+  if (pauses_feedback_) glPauseTransformFeedback();
   glActiveTexture(GL_TEXTURE0);
   texture_ = gl::integer(GL_TEXTURE_BINDING_2D);
   sampler_ = gl::integer(GL_SAMPLER_BINDING);
@@ -55,7 +59,9 @@ KeptBindings::~KeptBindings() {
   glBindSampler(0, sampler_);
   glBindTexture(GL_TEXTURE_2D, texture_);
   glActiveTexture(active_unit_);
-  glUseProgram(program_);
+  // One that the caller had deleted lived only while it was in use.
+  glUseProgram(program_ != 0 && glIsProgram(program_) == GL_TRUE ? program_ : 0);
+  if (pauses_feedback_) glResumeTransformFeedback();
 }
 
 KeptPixelStore::KeptPixelStore(GLuint buffer)

@@ -27,6 +27,7 @@ class KeptBindings {
   int active_unit_;
   int texture_ = 0;
   int sampler_ = 0;
+  bool pauses_feedback_ = false;
   std::size_t image_units_;
   std::array<std::array<GLint, 6>, gl::most_images> images_{};
   std::array<Range, gl::storage_buffers> buffers_{};

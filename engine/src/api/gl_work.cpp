@@ -16,28 +16,35 @@ gl::Region in_callers(const BorrowedTexture& texture, int layer, gl::Region regi
   return region;
 }
 
+PixelCopy routed(PixelCopy copy, const BorrowedTexture& texture) {
+  if (texture.has_copies()) return copy;
+  const Format format = device_format(texture.format);
+  copy.buffered_as =
+      texture.is_depth ? gl::HostLayout{GL_DEPTH_COMPONENT, GL_FLOAT} : gl::host_layout(format);
+  copy.buffer_bytes = area(copy.from.size) * texel_bytes(format);
+  return copy;
+}
+
 }  // namespace
 
 GLuint GlWork::open(const BorrowedTexture& texture, int count, int layer) {
   if (texture.has_views()) return views_.emplace_back(texture.view(count, layer)).name();
-  // The layers take turns in one.
-  for (const StandIn& known : stand_ins_)
-    if (known.texture == texture.name && known.level == texture.level && count > 1) return known.copy.name();
-  stand_ins_.push_back(
-      {texture.name, texture.level, {texture.size, gl::storage_format(texture.format), count}});
-  return stand_ins_.back().copy.name();
+  // The layers of a chain take turns in one.
+  if (count == 1 || stand_ins_.empty())
+    stand_ins_.push_back(cache_->stand_in(texture.size, texture.plain_format(), count));
+  return stand_ins_.back()->name();
 }
 
 void GlWork::copy_in(const BorrowedTexture& texture, int layer, const gl::Region& region) {
   if (!texture.has_views())
-    steps_.emplace_back(PixelCopy{in_callers(texture, layer, region), GL_TEXTURE_2D, region, texture.format,
-                                  texture.is_depth});
+    steps_.emplace_back(
+        routed({texture.target, in_callers(texture, layer, region), GL_TEXTURE_2D, region}, texture));
 }
 
 void GlWork::copy_out(const BorrowedTexture& texture, int layer, const gl::Region& region) {
   if (!texture.has_views())
     steps_.emplace_back(
-        PixelCopy{region, texture.target, in_callers(texture, layer, region), texture.format});
+        routed({GL_TEXTURE_2D, region, texture.target, in_callers(texture, layer, region)}, texture));
 }
 
 void GlWork::add(Shape shape, std::vector<gl::Region> regions) {
@@ -49,11 +56,11 @@ void GlWork::add(Shape shape, std::vector<gl::Region> regions) {
 void GlWork::allocate() {
   std::size_t bytes = 0;
   for (const auto& step : steps_)
-    if (const auto* copy = std::get_if<PixelCopy>(&step)) bytes = std::max(bytes, copy->bytes());
+    if (const auto* copy = std::get_if<PixelCopy>(&step)) bytes = std::max(bytes, copy->buffer_bytes);
   if (bytes > INT_MAX)
     fail(ErrorCode::unsupported,
          "a level of over 2 GiB must be in an immutable texture of 1, 2 or 4 channels");
-  pixels_ = gl::make_buffer(bytes);
+  pixels_ = gl::make_buffer(bytes, nullptr, GL_CLIENT_STORAGE_BIT);
 }
 
 void GlWork::run() const {

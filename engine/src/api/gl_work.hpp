@@ -34,15 +34,10 @@ class GlWork {
     std::shared_ptr<const Reduction> reduction;
     gl::Executor::Binding binding;
   };
-  struct StandIn {
-    GLuint texture;
-    int level;
-    gl::Texture copy;
-  };
 
   std::shared_ptr<GlCache> cache_;
   std::vector<gl::TextureName> views_;
-  std::vector<StandIn> stand_ins_;
+  std::vector<std::shared_ptr<const gl::Texture>> stand_ins_;
   std::vector<std::variant<Passes, PixelCopy>> steps_;
   gl::Buffer pixels_;
   std::size_t image_units_ = 0;

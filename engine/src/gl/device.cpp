@@ -40,8 +40,6 @@ void attach(const Program& program, GLenum stage, std::string_view text) {
   glAttachShader(program.name(), shader.name());
 }
 
-}  // namespace
-
 // Once, because other threads may be calling them. With libglvnd they serve every context and driver.
 void load_functions(GLADloadfunc load) {
   static std::mutex mutex;
@@ -49,6 +47,8 @@ void load_functions(GLADloadfunc load) {
   if (mipfold_GLAD_GL_VERSION_4_5 == 0 && (mipfold_gladLoadGL(load) == 0 || mipfold_GLAD_GL_VERSION_4_5 == 0))
     fail(ErrorCode::unavailable, "the driver does not offer OpenGL 4.5");
 }
+
+}  // namespace
 
 int integer(GLenum name) {
   GLint value = 0;

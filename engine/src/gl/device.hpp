@@ -14,9 +14,6 @@ inline constexpr int most_images = 8;
 
 using SharedProgram = std::shared_ptr<const Program>;
 
-/// Finds GL's functions, unless an earlier call has. Throws ErrorCode::unavailable below OpenGL 4.5.
-void load_functions(GLADloadfunc load);
-
 /// Both are of the current context.
 [[nodiscard]] int integer(GLenum name);
 [[nodiscard]] bool has_extension(std::string_view name);

@@ -68,10 +68,10 @@ TextureName make_view(const Region& region, GLenum format) {
   return view;
 }
 
-Buffer make_buffer(std::size_t bytes, const void* content) {
+Buffer make_buffer(std::size_t bytes, const void* content, GLbitfield flags) {
   if (bytes == 0) return {};
   auto buffer = create<Buffer>(glCreateBuffers);
-  glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), content, 0);
+  glNamedBufferStorage(buffer.name(), static_cast<GLsizeiptr>(bytes), content, flags);
   GLint64 granted = 0;
   glGetNamedBufferParameteri64v(buffer.name(), GL_BUFFER_SIZE, &granted);
   if (granted == 0) refuse_allocation(fmt::format("a buffer of {} bytes", bytes));

@@ -53,7 +53,7 @@ class Texture {
 [[nodiscard]] TextureName make_view(const Region& region, GLenum format);
 [[nodiscard]] Framebuffer make_framebuffer(GLuint texture, int level = 0);
 /// Empty for no bytes.
-[[nodiscard]] Buffer make_buffer(std::size_t bytes, const void* content = nullptr);
+[[nodiscard]] Buffer make_buffer(std::size_t bytes, const void* content = nullptr, GLbitfield flags = 0);
 void use_nearest_texels(GLuint texture);
 void use_bilinear_taps(GLuint texture);
 

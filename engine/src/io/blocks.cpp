@@ -8,6 +8,7 @@
 #include "gl/device.hpp"
 #include "gl/texture.hpp"
 #include "io/decoding.hpp"
+#include "plan/program_text.hpp"
 #include "platform/egl_context.hpp"
 
 namespace mipfold::io {
@@ -29,11 +30,16 @@ constexpr std::array<GLenum, 11> block_formats{GL_COMPRESSED_RGB_S3TC_DXT1_EXT,
                                                GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT,
                                                GL_COMPRESSED_RGBA_BPTC_UNORM};
 
-void decode_tiles(Blocks blocks, const std::function<void(std::span<std::byte>)>& next_row, Image& image) {
+void decode_tiles(gl::Device& device, Blocks blocks,
+                  const std::function<void(std::span<std::byte>)>& next_row, Image& image) {
   const GLenum format = block_formats.at(static_cast<std::size_t>(blocks));
   const auto [width, height] = image.size();
   const auto bytes_across = [&](int texels) { return block_bytes(blocks) * ceil_div(texels, 4); };
   std::vector<std::byte> row(bytes_across(width));
+  // Reading a compressed texture back is not enough: NVIDIA's driver then takes signed blocks as unsigned.
+  const gl::SharedProgram program =
+      device.program(Form::compute, std::string(embedded_shader("shaders/unpack.comp")));
+  glUseProgram(program->name());
   for (int top = 0; top < height; top += block_tile.height) {
     const int rows = std::min(block_tile.height, height - top);
     std::vector<std::vector<std::byte>> tiles(ceil_div(width, block_tile.width));
@@ -51,7 +57,12 @@ void decode_tiles(Blocks blocks, const std::function<void(std::span<std::byte>)>
       const gl::Texture texture({4 * ceil_div(size.width, 4), 4 * ceil_div(rows, 4)}, format);
       glCompressedTextureSubImage2D(texture.name(), 0, 0, 0, texture.size().width, texture.size().height,
                                     format, static_cast<GLsizei>(tile.size()), tile.data());
-      paste(part_of(gl::download(texture.region(), image.format()).view(), 0, 0, size), image, left, top);
+      const gl::Texture plain(size, gl::storage_format(image.format()));
+      glBindTextureUnit(0, texture.name());
+      glBindImageTexture(0, plain.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, gl::storage_format(image.format()));
+      glDispatchCompute(ceil_div(size.width, 8), ceil_div(size.height, 8), 1);
+      glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+      paste(gl::download(plain.region(), image.format()).view(), image, left, top);
     }
   }
 }
@@ -66,8 +77,8 @@ void decode_blocks_in_gl(Blocks blocks, const std::function<void(std::span<std::
   std::async(std::launch::async, [&] {
     try {
       const auto context = platform::open_egl_context(Context::Checking::none);
-      gl::load_functions(context->loader());
-      decode_tiles(blocks, next_row, image);
+      gl::Device device(context->loader());
+      decode_tiles(device, blocks, next_row, image);
     } catch (const Error& error) {
       if (error.code() == ErrorCode::bad_file) throw;
       refuse("OpenGL decodes its compressed blocks, and cannot: {}", error.what());

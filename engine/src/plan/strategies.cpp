@@ -166,8 +166,11 @@ bool fits_device(Size size, Format format, const Limits& limits) {
 
 Plan make_plan(const Choice& choice, const Task& task, const Limits& limits) {
   if (!fits_device(task.size, task.format, limits))
-    fail(ErrorCode::unsupported, "{} in {} is too large for this device", to_string(task.size),
-         to_string(task.format));
+    fail(ErrorCode::unsupported, "{} in {} is over this device's limit of {}", to_string(task.size),
+         to_string(task.format),
+         std::max(task.size.width, task.size.height) > limits.largest_side
+             ? fmt::format("{} texels a side", limits.largest_side)
+             : fmt::format("{} MiB an image", limits.largest_surface_bytes >> 20));
   if (choice.strategy().api == Api::cl && is_packed(task.format))
     fail(ErrorCode::unsupported, "OpenCL has no {} images", to_string(task.format));
   Plan plan = choice.strategy().plan(task, choice.knobs(), limits);

@@ -2,9 +2,9 @@
 
 #include "viewer/actions.hpp"
 #include "viewer/caption.hpp"
-#include "viewer/input.hpp"
 #include "viewer/pictures.hpp"
 #include "viewer/slide.hpp"
+#include "viewer/ui/input.hpp"
 #include "viewer/ui/theme.hpp"
 
 /// Panels read the view and the session, and change neither: they send commands and actions.

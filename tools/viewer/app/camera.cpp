@@ -1,9 +1,9 @@
-#include "viewer/camera.hpp"
+#include "viewer/app/camera.hpp"
 
 #include <GLFW/glfw3.h>
 
 #include "io/files.hpp"
-#include "viewer/screen.hpp"
+#include "viewer/app/screen.hpp"
 
 namespace mipfold::viewer {
 namespace {

@@ -1,11 +1,11 @@
-#include "viewer/viewer.hpp"
+#include "viewer/app/viewer.hpp"
 
 #include <GLFW/glfw3.h>
 
 #include <future>
 
 #include "platform/posix_process.hpp"
-#include "viewer/screen.hpp"
+#include "viewer/app/screen.hpp"
 
 namespace mipfold::viewer {
 namespace {

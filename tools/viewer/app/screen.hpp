@@ -1,7 +1,7 @@
 #pragma once
 
-#include "viewer/canvas.hpp"
-#include "viewer/input.hpp"
+#include "viewer/app/canvas.hpp"
+#include "viewer/ui/input.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer {

@@ -1,4 +1,4 @@
-#include "viewer/input.hpp"
+#include "viewer/ui/input.hpp"
 
 #include <GLFW/glfw3.h>
 

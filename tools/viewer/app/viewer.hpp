@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/camera.hpp"
+#include "viewer/app/camera.hpp"
 #include "window/window.hpp"
 
 namespace mipfold::viewer {

@@ -2,7 +2,7 @@
 
 #include "video/film.hpp"
 #include "viewer/actions.hpp"
-#include "viewer/canvas.hpp"
+#include "viewer/app/canvas.hpp"
 #include "viewer/take.hpp"
 
 namespace mipfold::viewer {

@@ -1,4 +1,4 @@
-#include "viewer/screen.hpp"
+#include "viewer/app/screen.hpp"
 
 #include <algorithm>
 #include <cmath>
