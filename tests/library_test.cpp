@@ -43,11 +43,13 @@ struct Theirs {
     const auto [order, type] = gl::host_layout(format);
     const auto [width, height] = image.size();
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    if (target == GL_TEXTURE_2D)
-      glTextureSubImage2D(name.name(), level, 0, 0, width, height, order, type, image.bytes().data());
+    glBindTexture(target, name.name());
+    if (target == GL_TEXTURE_2D_ARRAY)
+      glTexSubImage3D(target, level, 0, 0, layer, width, height, 1, order, type, image.bytes().data());
     else
-      glTextureSubImage3D(name.name(), level, 0, 0, layer, width, height, 1, order, type,
-                          image.bytes().data());
+      glTexSubImage2D(target == GL_TEXTURE_2D ? target : GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer, level, 0, 0,
+                      width, height, order, type, image.bytes().data());
+    glBindTexture(target, 0);
   }
   [[nodiscard]] Image read(int level, int layer = 0) const {
     return gl::download({name.name(), mip_size(images[0].size(), level), level, layer}, format);
@@ -79,7 +81,8 @@ TEST(Library, MakesExactLevelsInEveryKindOfTexture) {
   for (const Kind& kind : {Kind{GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {128, 64}},
                            {GL_TEXTURE_2D, GL_SRGB8, "srgb8", {37, 21}},
                            {GL_TEXTURE_2D_ARRAY, GL_RGBA16F, "rgba16f", {37, 21}, 3},
-                           {GL_TEXTURE_CUBE_MAP, GL_SRGB8_ALPHA8, "srgba8", {64, 64}, 6}}) {
+                           {GL_TEXTURE_CUBE_MAP, GL_SRGB8_ALPHA8, "srgba8", {64, 64}, 6},
+                           {GL_TEXTURE_CUBE_MAP, GL_SRGB8, "srgb8", {64, 64}, 6}}) {
     for (const Mutability mutability : {Mutability::fixed, Mutability::loose}) {
       const Theirs texture(kind.target, kind.internal, kind.format, kind.size, kind.layers, mutability);
       generate_mipmap(texture.name.name());

@@ -49,13 +49,13 @@ std::optional<Format> format_of(GLenum internal) {
 // The calls that define a level or ask for one face still need the texture bound.
 class Bound {
  public:
-  explicit Bound(const BorrowedTexture& texture)
-      : target_(texture.target),
+  Bound(GLenum target, GLuint name)
+      : target_(target),
         before_(gl::integer(target_ == GL_TEXTURE_2D         ? GL_TEXTURE_BINDING_2D
                             : target_ == GL_TEXTURE_2D_ARRAY ? GL_TEXTURE_BINDING_2D_ARRAY
                             : target_ == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_BINDING_CUBE_MAP
                                                              : GL_TEXTURE_BINDING_CUBE_MAP_ARRAY)) {
-    glBindTexture(target_, texture.name);
+    glBindTexture(target_, name);
   }
   Bound(const Bound&) = delete;
   Bound& operator=(const Bound&) = delete;
@@ -84,7 +84,7 @@ bool has_image(const BorrowedTexture& texture, int face, int steps) {
 }
 
 void check_faces(const BorrowedTexture& texture) {
-  const Bound bound(texture);
+  const Bound bound(texture.target, texture.name);
   for (int face = 1; face < 6; ++face)
     if (!has_image(texture, face, 0))
       fail(ErrorCode::incomplete_texture, "face {} of cube map {} is missing, or unlike its first", face,
@@ -159,7 +159,7 @@ gl::TextureName BorrowedTexture::view(int count, int layer) const {
 
 void BorrowedTexture::define_levels(int count) const {
   if (fixed_levels > 0) return;
-  const Bound bound(*this);
+  const Bound bound(target, name);
   const KeptPixelStore no_pixels(0);
   const auto [order, type] = gl::host_layout(format);
   const auto internal = static_cast<GLint>(internal_format);
@@ -188,10 +188,16 @@ void PixelCopy::run() const {
   glGetTextureSubImage(from.texture, from.level, from.x, from.y, from.layer, width, height, 1, from_order,
                        type, static_cast<GLsizei>(buffer_bytes), nullptr);
   const GLenum order = from_order == GL_DEPTH_COMPONENT ? GL_RED : from_order;
-  if (to_target == GL_TEXTURE_2D)
+  if (to_target == GL_TEXTURE_2D) {
     glTextureSubImage2D(to.texture, to.level, to.x, to.y, width, height, order, type, nullptr);
-  else
+  } else if (to_target == GL_TEXTURE_CUBE_MAP) {
+    // NVIDIA's driver 580 corrupts its heap when a mutable cube map's face is written as a layer.
+    const Bound bound(to_target, to.texture);
+    glTexSubImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + to.layer, to.level, to.x, to.y, width, height, order,
+                    type, nullptr);
+  } else {
     glTextureSubImage3D(to.texture, to.level, to.x, to.y, to.layer, width, height, 1, order, type, nullptr);
+  }
 }
 
 }  // namespace mipfold::api
