@@ -16,3 +16,10 @@ function(mipfold_compile_by_folder)
     endforeach()
   endforeach()
 endfunction()
+
+# For code that handles no pixels. It then compiles in about half the time.
+function(mipfold_optimise_lightly)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endfunction()

@@ -85,14 +85,16 @@ target_link_libraries(mipfold_io
 
 add_library(mipfold_engine STATIC
   src/reference/compare.cpp src/reference/reference.cpp
-  src/export/export.cpp src/export/plain_text.cpp
   src/interop/external_memory.cpp src/interop/gl_sharing.cpp src/interop/host_copy.cpp
   src/interop/open_transport.cpp src/interop/vulkan_memory.cpp
   src/runtime/choices.cpp src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
   src/runtime/job.cpp src/runtime/tiled_job.cpp src/runtime/tuning.cpp
   src/measure/anatomy.cpp src/measure/comparison.cpp src/measure/estimate.cpp src/measure/probes.cpp
-  src/measure/statistics.cpp src/measure/tune.cpp
-  src/measure/verify.cpp
+  src/measure/statistics.cpp src/measure/tune.cpp src/measure/verify.cpp)
+
+# What makes words, charts and source files of the engine's results.
+add_library(mipfold_reports STATIC
+  src/export/export.cpp src/export/plain_text.cpp
   src/report/chart.cpp src/report/diff.cpp src/report/json.cpp src/report/page.cpp src/report/run_charts.cpp
   src/report/stored.cpp src/report/text.cpp src/report/wording.cpp
   src/lab/arithmetic.cpp src/lab/diagnosis.cpp src/lab/diagnosis_report.cpp src/lab/phases.cpp src/lab/reading.cpp
@@ -100,12 +102,14 @@ add_library(mipfold_engine STATIC
 target_link_libraries(mipfold_engine
   PUBLIC mipfold_io mipfold_cl mipfold_cpu mipfold_opencl_headers
   PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(mipfold_reports PUBLIC mipfold_engine PRIVATE nlohmann_json::nlohmann_json)
 file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/examples/*)
 mipfold_embed(mipfold_engine embedded_example ${PROJECT_SOURCE_DIR}/assets/examples ${example_files})
 file(GLOB host_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/export/*)
-mipfold_embed(mipfold_engine embedded_host ${PROJECT_SOURCE_DIR}/assets/export ${host_files})
+mipfold_embed(mipfold_reports embedded_host ${PROJECT_SOURCE_DIR}/assets/export ${host_files})
 target_compile_definitions(mipfold_engine PUBLIC MIPFOLD_HAS_VULKAN=$<BOOL:${Vulkan_FOUND}>)
 if(Vulkan_FOUND)
   target_link_libraries(mipfold_engine PRIVATE Vulkan::Vulkan)
 endif()
-mipfold_compile_by_folder(mipfold_io mipfold_engine)
+mipfold_compile_by_folder(mipfold_io mipfold_engine mipfold_reports)
+mipfold_optimise_lightly(mipfold_reports)

@@ -37,6 +37,8 @@ set_target_properties(broken_platform PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJ
 add_executable(mipfold_sharing_tests sharing_test.cpp support/sharing_stand_in.cpp)
 target_link_libraries(mipfold_sharing_tests PRIVATE mipfold_test_support ${CMAKE_DL_LIBS})
 
+mipfold_optimise_lightly(mipfold_file_tests mipfold_test_support mipfold_tests mipfold_sharing_tests)
+
 # One process for each group, not for each test, so that a group shares its context and its compiled programs.
 # The last group is whatever the others leave.
 set(others "")
@@ -56,6 +58,7 @@ find_program(MIPFOLD_OCLGRIND oclgrind)
 if(MIPFOLD_OCLGRIND)
   add_executable(mipfold_race_tests races_test.cpp)
   target_link_libraries(mipfold_race_tests PRIVATE mipfold_test_support)
+  mipfold_optimise_lightly(mipfold_race_tests)
   set(grind ${MIPFOLD_OCLGRIND} --data-races --uniform-writes $<TARGET_FILE:mipfold_race_tests>)
   add_test(NAME Races COMMAND ${grind} --gtest_filter=Races.*)
   add_test(NAME RaceCanary COMMAND ${grind} --gtest_filter=RaceCanary.*)

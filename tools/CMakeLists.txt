@@ -30,7 +30,7 @@ add_library(mipfold_viewer STATIC
   viewer/app/camera.cpp viewer/app/screen.cpp viewer/app/viewer.cpp
   record/borrowed.cpp record/figures.cpp record/player.cpp record/timings.cpp)
 target_link_libraries(mipfold_viewer
-  PUBLIC mipfold_window glm::glm
+  PUBLIC mipfold_reports mipfold_window glm::glm
   PRIVATE imgui::imgui tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 get_filename_component(font_folder ${MIPFOLD_FONT} DIRECTORY)
 mipfold_embed(mipfold_viewer embedded_font ${font_folder} ${MIPFOLD_FONT})
@@ -43,10 +43,11 @@ add_executable(mipfold
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
 mipfold_compile_by_folder(mipfold_viewer mipfold)
+mipfold_optimise_lightly(mipfold)
 
 if(MIPFOLD_TESTS)
   add_executable(mipfold_library_bench library_bench/library_bench.cpp)
-  target_link_libraries(mipfold_library_bench PRIVATE mipfold_window)
+  target_link_libraries(mipfold_library_bench PRIVATE mipfold_reports mipfold_window)
   add_executable(mipfold_viewer_bench viewer_bench/viewer_bench.cpp)
   target_link_libraries(mipfold_viewer_bench PRIVATE mipfold_viewer)
 endif()
@@ -55,5 +56,5 @@ if(MIPFOLD_PEERS)
   find_path(MIPFOLD_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
   add_executable(mipfold_peers peers/peers.cpp)
   target_include_directories(mipfold_peers SYSTEM PRIVATE ${MIPFOLD_OPENCV_INCLUDE})
-  target_link_libraries(mipfold_peers PRIVATE mipfold_engine PkgConfig::stb opencv_core opencv_imgproc)
+  target_link_libraries(mipfold_peers PRIVATE mipfold_reports PkgConfig::stb opencv_core opencv_imgproc)
 endif()

@@ -16,6 +16,7 @@ namespace {
 std::string time_calls(CacheFlush& flush, const std::function<void()>& call) {
   const auto query = gl::create<gl::Query>(glCreateQueries, GLenum{GL_TIME_ELAPSED});
   std::vector<double> host;
+  flush.wake(Api::gl);
   const Timing device = sample_times(51, [&] {
     flush(Api::gl);
     glBeginQuery(GL_TIME_ELAPSED, query.name());
@@ -65,7 +66,7 @@ int main() {
         "{}\n| Size | `bench` | One call | Prepared | One call, mutable | "
         "`glGenerateMipmap` | One call, three channels |\n",
         devices.gl().renderer());
-    for (const Size size : {Size{8192, 8192}, Size{4096, 4096}, Size{2048, 2048}})
+    for (const Size size : {Size{2048, 2048}, Size{4096, 4096}, Size{8192, 8192}})
       time_size(devices, flush, size);
     release_gl_context();
     return 0;

@@ -13,6 +13,8 @@ class Stopwatch {
     const auto now = std::chrono::steady_clock::now();
     return std::chrono::duration<double, std::micro>(now - std::exchange(start_, now)).count();
   }
+  /// The same, without starting a lap.
+  [[nodiscard]] double elapsed() const { return Stopwatch(*this).lap(); }
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -194,6 +194,8 @@ bool Comparison::wants_more(std::size_t round, double spent_us) const {
 }
 
 void Comparison::measure() {
+  for (const Entry& entry : entries_)
+    if (entry.can_sample()) flush_.wake(entry.job->plan().api);
   for (std::size_t round = 0; round < options_.samples; ++round) {
     for (auto& [api, floor] : floors_) {
       for (std::size_t turn = 0; turn < floor.candidates.size() && wants_more(round, floor.spent_us); ++turn)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stopwatch.hpp"
 #include "runtime/job.hpp"
 
 /// Work that reduces nothing, and exists only to be measured against or round.
@@ -18,11 +19,15 @@ class CacheFlush {
   explicit CacheFlush(Devices& devices) : devices_(devices) {}
   /// On a GPU it only queues the work, which keeps the GPU busy while the host queues what is to be timed.
   void operator()(Api api);
+  /// Keeps a GPU busy for a while if it has lately been idle, which lowers its clock to as little as a
+  /// quarter.
+  void wake(Api api);
 
  private:
   Devices& devices_;
   std::array<std::function<void()>, 3> flushes_;  // By Api, each made when first needed.
   std::vector<std::byte> ballast_;
+  std::optional<Stopwatch> since_gpu_flush_;
 };
 
 /// Times a job as a renderer would meet it: between a draw that uses the source and one that uses the result.
