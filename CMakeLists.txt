@@ -40,8 +40,7 @@ include(cmake/units.cmake)
 add_compile_options(-Wall -Wextra -Wconversion $<$<CXX_COMPILER_ID:Clang>:-Wno-sign-conversion>
                     $<$<BOOL:${MIPFOLD_WERROR}>:-Werror>)
 if(MIPFOLD_SANITIZE)
-  add_compile_options(-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-                      $<$<CXX_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

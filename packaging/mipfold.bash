@@ -2,9 +2,11 @@
 _mipfold() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices
   if ((COMP_CWORD == 1)); then
-    choices=$("$1" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]\+\).*/\1/p')
+    choices=$("$1" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]\+\).*/\1/p')' --help --version'
   elif [[ $before == -s || $before == --strategy ]]; then
     choices=$("$1" list | grep -oE '^  ((frag|compute|cl|gl|cpu)\.[a-z]+|auto)')
+  elif [[ $before == --format ]]; then
+    choices=$("$1" list | sed '1,/^Formats/d')
   elif [[ $word == -* ]]; then
     choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -E '^  -' | cut -c-30 | grep -oE -- '--[a-z-]+')
   elif [[ $before == --* ]]; then

@@ -104,6 +104,7 @@ TEST_F(Export, BuildsOnItsOwnAndGivesTheRightPixels) {
     GTEST_SKIP() << "there is no compiler with the headers of GL and OpenCL";
   }
   EXPECT_LE(error_of_export("compute.fused", {256, 128}, {Mips{}}), 1);
+  EXPECT_THAT(run("echo typo | tee -a out/*.comp && ./a.out").err, HasSubstr("did not compile"));
   EXPECT_LE(error_of_export("compute.fused", {75, 50}, {Mips{}}, "--this-device"), 1);
   EXPECT_LE(error_of_export("frag.chain:scratch=f32", {64, 32}, {By{8}}), 1);
   EXPECT_LE(error_of_export("cl.fused", {75, 50}, {To{{20, 7}}}), 1);

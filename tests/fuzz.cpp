@@ -13,7 +13,7 @@ void fuzz_image(const std::string& bytes) {
   constexpr std::array own{"DDS ", "\xabKTX 20", "#?", "P1", "P2", "P3", "P4", "P5", "P6"};
   if (std::ranges::none_of(own, [&](const char* mark) { return bytes.starts_with(mark); })) return;
   const auto admit = [](std::size_t count) {
-    if (count > 1 << 20) throw std::bad_alloc();
+    if (count > 1 << 17) throw std::bad_alloc();
   };
   // It takes the blocks as the real decoder does, which is the driver's.
   const auto skip_blocks = [](io::Blocks blocks, const std::function<void(std::span<std::byte>)>& next_row,

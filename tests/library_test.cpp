@@ -4,6 +4,7 @@
 #include "cl/surface.hpp"
 #include "mipfold/gl.hpp"
 #include "mipfold/opencl.hpp"
+#include "mipfold/reduce.hpp"
 #include "reference/compare.hpp"
 #include "support/allocations.hpp"
 #include "support/devices.hpp"
@@ -221,8 +222,13 @@ TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
     const Theirs array(GL_TEXTURE_2D_ARRAY, GL_RGBA8, "rgba8", {4, 4}, 2);
     const gl::Buffer buffer = gl::make_buffer(1024);
     const gl::Buffer fed = gl::make_buffer(16);
-    const char* const feeding =
-        "#version 450\nlayout(xfb_offset = 0) out float fed;\nvoid main() { fed = 1.0; }";
+    const char* const feeding = R"(#version 450
+      layout(xfb_offset = 0) out float fed;
+      subroutine float Food();
+      subroutine uniform Food food;
+      layout(index = 0) subroutine(Food) float bread() { return 1.0; }
+      layout(index = 1) subroutine(Food) float milk() { return 2.0; }
+      void main() { fed = food(); })";
     const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &feeding);
     GLuint sampler = 0;
     glCreateSamplers(1, &sampler);
@@ -249,6 +255,8 @@ TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, buffer.name());
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, fed.name());
     glUseProgram(program);
+    GLuint food = is_loose ? 0 : 1;  // Either may be the default.
+    glUniformSubroutinesuiv(GL_VERTEX_SHADER, 1, &food);
     glBeginTransformFeedback(GL_POINTS);
     set_against_it(true);
     glDisable(GL_DEBUG_OUTPUT);
@@ -259,15 +267,37 @@ TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
     release_gl_context();
     generate_mipmap(texture.name.name());
     EXPECT_EQ(state_now(), before);
+    glGetUniformSubroutineuiv(GL_VERTEX_SHADER, 0, &food);
+    EXPECT_EQ(food, is_loose ? 0U : 1U);
     EXPECT_EQ(glGetError(), GL_INVALID_ENUM);
     set_against_it(false);
     glEndTransformFeedback();
+    glUseProgram(0);
     glDeleteProgram(program);
     glDeleteSamplers(1, &sampler);
     EXPECT_LE(texture.error(), 1);
-    generate_mipmap(texture.name.name());
-    EXPECT_EQ(gl::integer(GL_CURRENT_PROGRAM), 0) << "the deleted program cannot come back";
   }
+}
+
+TEST(Library, AProgramThatWasDeletedInUseLeavesNoError) {
+  const Theirs texture(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {128, 64});
+  const char* const text = "#version 450\nvoid main() {}";
+  const GLuint program = glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &text);
+  glUseProgram(program);
+  glDeleteProgram(program);
+  generate_mipmap(texture.name.name());
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
+}
+
+TEST(Library, FloatsAreLinearUnderTheDefaultTransfer) {
+  const std::array values{0.0F, 1.0F};
+  const ImageView source{{2, 1}, {Channels::r, Encoding::float32}, std::as_bytes(std::span(values)).data()};
+  EXPECT_EQ(samples_of(reduce(source, {By{2}}).front()).front(), 0.5);
+  EXPECT_THAT(error_of(ErrorCode::bad_request,
+                       [&] {
+                         static_cast<void>(reduce(source, {By{2}, {.coverage = 0.5}}));
+                       }),
+              HasSubstr("needs alpha"));
 }
 
 TEST(Library, APreparedRequestRunsWithoutAllocating) {

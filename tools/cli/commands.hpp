@@ -39,7 +39,8 @@ struct Options {
   Sweep sweep;
   Detail detail = Detail::totals;
   lab::WhyOptions why;
-  std::vector<std::string> results;
+  std::string old_results;
+  std::string new_results;
   DiffOptions diff;
   bool fails_on_regression = false;
   std::string command;  ///< As it was typed, for reports.

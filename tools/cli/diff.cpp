@@ -6,8 +6,8 @@
 namespace mipfold::cli {
 
 Exit diff(const Options& options) {
-  const auto before = StoredResults::load(options.results.at(0));
-  const auto after = StoredResults::load(options.results.at(1));
+  const auto before = StoredResults::load(options.old_results);
+  const auto after = StoredResults::load(options.new_results);
   const auto named = [](const DeviceInfo& info) { return fmt::format("{} ({})", info.name, info.driver); };
   for (const auto& [api, device] : after.devices) {
     if (const auto old = before.devices.find(api);

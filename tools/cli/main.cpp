@@ -104,10 +104,10 @@ void add_record(CLI::App& command, Options& options) {
 }
 
 void add_diff(CLI::App& command, Options& options) {
-  command.add_option("OLD NEW", options.results, "Two files from `bench --json` or `why --json`")
-      ->expected(2)
+  command.add_option("OLD", options.old_results, "A file from `bench --json` or `why --json`")
       ->required()
       ->type_name("");
+  command.add_option("NEW", options.new_results, "Another")->required()->type_name("");
   command.add_flag("--check", options.fails_on_regression,
                    "Exit with 1 if a result is slower, broken or removed");
   command
@@ -231,6 +231,9 @@ Exit run(int argc, char** argv) {
     app.exit(help);
     return Exit::done;
   } catch (const CLI::ParseError& error) {
+    if (argc > 1 && app.get_subcommands().empty() && words[1].find_first_of("-./:") != std::string::npos)
+      fail(ErrorCode::bad_request, "a command comes first, as in `mipfold view {}`; --help lists them",
+           words[1]);
     if (argc > 1 && app.get_subcommands().empty())
       fail(ErrorCode::bad_request, "'{}' is not a command; the nearest is {}, and --help lists them", argv[1],
            nearest_name(argv[1], commands, &Command::name));

@@ -13,7 +13,7 @@ enum class ErrorCode {
   incomplete_texture,  ///< A texture has no image where one is to be read.
   out_of_memory,       ///< The device has no room.
   device,              ///< A driver failed.
-  bad_file,            ///< A file could not be read, decoded or written.
+  bad_file,            ///< A file could not be read or written. The library itself opens none.
 };
 
 /// The one exception that mipfold throws, std::bad_alloc aside. Programs match the code; people read what().

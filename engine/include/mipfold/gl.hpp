@@ -33,7 +33,7 @@ struct GlImage {
   int layer = 0;
 };
 
-/// In place of glGenerateMipmap, for a 2D texture, an array or a cube map.
+/// In place of glGenerateMipmap, for a 2D texture, a cube map, or an array of either.
 void generate_mipmap(unsigned texture, const Method& method = {}, const MipRange& range = {});
 /// To the target's size. Both must have the same format, but a depth texture goes into GL_R32F.
 void reduce(GlImage source, GlImage target, const Method& method = {});

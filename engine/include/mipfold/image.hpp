@@ -4,6 +4,10 @@
 #include <span>
 #include <vector>
 
+#ifndef __cpp_impl_three_way_comparison
+#error "mipfold needs C++20"
+#endif
+
 namespace mipfold {
 
 struct Size {
@@ -23,7 +27,8 @@ enum class Transfer { linear, srgb };
 struct Format {
   Channels channels = Channels::rgba;
   Encoding encoding = Encoding::unorm8;
-  Transfer transfer = Transfer::srgb;
+  Transfer transfer =
+      Transfer::srgb;  ///< Only of integers. Floats are linear, unless Color::srgb is asked for.
   friend bool operator==(Format, Format) = default;
 };
 
@@ -31,8 +36,8 @@ struct Format {
 
 /// Someone else's pixels, top row first.
 struct ImageView {
-  Size size;
-  Format format;
+  Size size{};
+  Format format{};
   const std::byte* pixels = nullptr;
   std::size_t row_bytes = 0;  ///< From one row to the next; 0 means that rows are not padded.
 

@@ -16,7 +16,7 @@ namespace mipfold {
 struct ClImage {
   _cl_mem* memory = nullptr;
   Size size{};      ///< Only for a buffer.
-  Format format{};  ///< Of an image, only the transfer counts, and only if it holds integers.
+  Format format{};  ///< Of an image, only the transfer counts.
 };
 
 /// To the target's size. Both are images or both buffers, in one format.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "mipfold/error.hpp"
 #include "mipfold/request.hpp"
@@ -10,8 +10,8 @@ namespace mipfold {
 /// How a device is to reduce.
 struct Method {
   Rules rules{};
-  /// As `mipfold list` names it, with any knobs. `auto` is the fused strategy of that API, which is exact.
-  std::string_view strategy = "auto";
+  /// As `mipfold list` names it, with any knobs. Here `auto` is that API's fused strategy, which is exact.
+  std::string strategy = "auto";
 };
 
 /// A request with everything compiled and allocated.

@@ -32,9 +32,12 @@ int levels_to_make(const BorrowedTexture& texture, const MipRange& range) {
 }
 
 void check_layers(const BorrowedTexture& texture, int first, int count) {
-  if (first < 0 || count < 1 || count > texture.layers - first)
-    fail(ErrorCode::bad_request, "texture {} has {} layers, so there are not {} from {} on", texture.name,
-         texture.layers, count, first);
+  if (first < 0 || first >= texture.layers)
+    fail(ErrorCode::bad_request, "texture {} has no layer {}: its last is {}", texture.name, first,
+         texture.layers - 1);
+  if (count < 1 || count > texture.layers - first)
+    fail(ErrorCode::bad_request, "the layer count must be from 1 to {}, not {}", texture.layers - first,
+         count);
 }
 
 // A part of the source, and how many levels come from it. The rest come from the whole of the last of those.
@@ -76,9 +79,7 @@ void add_chain(GlWork& work, const BorrowedTexture& texture, GLuint plain, int l
     regions.push_back(
         {plain, mip_size({width, height}, level), first + level, 0, x >> level, y >> level, true});
   work.copy_in(texture, layer, regions.front());
-  work.add(
-      {{width, height}, texture.format, Mips{}, portion.levels, method.rules, std::string(method.strategy)},
-      regions);
+  work.add({{width, height}, texture.format, Mips{}, portion.levels, method.rules, method.strategy}, regions);
   for (const gl::Region& region : std::span(regions).subspan(1)) work.copy_out(texture, layer, region);
 }
 
@@ -94,7 +95,7 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range) {
   if (texture.fixed_levels == 0)
     texture.is_complete =
         texture.level == texture.parameter(GL_TEXTURE_BASE_LEVEL) && count == levels_to_make(texture, {});
-  const int layers = range.layer_count.value_or(texture.layers - range.first_layer);
+  const int layers = range.layer_count.value_or(texture.layers - std::max(range.first_layer, 0));
   check_layers(texture, range.first_layer, layers);
   const Portion near = portion_of(texture.size, count, method, range.changed);
   if (near.levels == 0) return work;
@@ -126,8 +127,7 @@ GlWork reduce_work(GlImage source, GlImage target, const Method& method) {
   const gl::Region input{.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true};
   const gl::Region output{.texture = work.open(to, 1, target.layer), .size = to.size, .is_plain = true};
   work.copy_in(from, source.layer, input);
-  work.add({from.size, from.format, To{to.size}, 1, method.rules, std::string(method.strategy)},
-           {input, output});
+  work.add({from.size, from.format, To{to.size}, 1, method.rules, method.strategy}, {input, output});
   work.copy_out(to, target.layer, output);
   work.allocate();
   return work;

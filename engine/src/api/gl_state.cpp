@@ -13,6 +13,15 @@ constexpr std::array<GLenum, 14> pixel_settings{
     GL_PACK_SKIP_PIXELS, GL_UNPACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS,    GL_UNPACK_SKIP_ROWS,
     GL_PACK_SKIP_IMAGES, GL_UNPACK_SKIP_IMAGES};
 
+// Each with the interface that lists its subroutine uniforms.
+constexpr std::array<std::pair<GLenum, GLenum>, 6> stages{
+    {{GL_VERTEX_SHADER, GL_VERTEX_SUBROUTINE_UNIFORM},
+     {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SUBROUTINE_UNIFORM},
+     {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SUBROUTINE_UNIFORM},
+     {GL_GEOMETRY_SHADER, GL_GEOMETRY_SUBROUTINE_UNIFORM},
+     {GL_FRAGMENT_SHADER, GL_FRAGMENT_SUBROUTINE_UNIFORM},
+     {GL_COMPUTE_SHADER, GL_COMPUTE_SUBROUTINE_UNIFORM}}};
+
 GLint64 of_buffer_binding(GLenum fact, GLuint index) {
   GLint64 value = 0;
   glGetInteger64i_v(fact, index, &value);
@@ -20,6 +29,27 @@ GLint64 of_buffer_binding(GLenum fact, GLuint index) {
 }
 
 }  // namespace
+
+KeptSubroutines::KeptSubroutines() {
+  GLint program = gl::integer(GL_CURRENT_PROGRAM);
+  const GLint pipeline = program == 0 ? gl::integer(GL_PROGRAM_PIPELINE_BINDING) : 0;
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    const auto [stage, uniforms] = stages[i];
+    if (pipeline != 0) glGetProgramPipelineiv(pipeline, stage, &program);
+    GLint count = 0;
+    // Mesa calls the second question an error for a stage that the program lacks.
+    if (program != 0) glGetProgramInterfaceiv(program, uniforms, GL_ACTIVE_RESOURCES, &count);
+    if (count != 0) glGetProgramStageiv(program, stage, GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS, &count);
+    for (GLint location = 0; location < count; ++location)
+      glGetUniformSubroutineuiv(stage, location, &chosen_[i].emplace_back());
+  }
+}
+
+KeptSubroutines::~KeptSubroutines() {
+  for (std::size_t i = 0; i < stages.size(); ++i)
+    if (!chosen_[i].empty())
+      glUniformSubroutinesuiv(stages[i].first, static_cast<GLsizei>(chosen_[i].size()), chosen_[i].data());
+}
 
 KeptBindings::KeptBindings(std::size_t image_units)
     : program_(gl::integer(GL_CURRENT_PROGRAM)),

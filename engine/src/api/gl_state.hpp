@@ -1,12 +1,25 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "gl/executor.hpp"
 
 /// Each puts back, when it dies, the caller's state that it stands for. Compute passes depend on no other
 /// state.
 namespace mipfold::api {
+
+/// The subroutines that each stage has chosen, which any change of program resets.
+class KeptSubroutines {
+ public:
+  KeptSubroutines();
+  KeptSubroutines(const KeptSubroutines&) = delete;
+  KeptSubroutines& operator=(const KeptSubroutines&) = delete;
+  ~KeptSubroutines();
+
+ private:
+  std::array<std::vector<GLuint>, 6> chosen_;
+};
 
 /// What a pass binds.
 class KeptBindings {

@@ -64,6 +64,7 @@ void GlWork::allocate() {
 }
 
 void GlWork::run() const {
+  const KeptSubroutines subroutines;
   const KeptBindings bindings(image_units_);
   std::optional<KeptPixelStore> store;
   if (pixels_.name() != 0) store.emplace(pixels_.name());

@@ -18,10 +18,18 @@ namespace mipfold::api {
   return choice;
 }
 
+/// A folder may mix images with and without alpha, so the program lets a coverage pass. A caller names one
+/// image.
+[[nodiscard]] inline Task checked_task(Size size, Format format, const Request& request) {
+  if (request.rules.coverage && !alpha_channel(format))
+    fail(ErrorCode::bad_request, "coverage needs alpha, and the format is {}", to_string(format));
+  return make_task(size, format, request);
+}
+
 /// With only the first `results` of a chain.
 [[nodiscard]] inline Task task_of(Size size, Format format, const Target& target, const Method& method,
                                   int results) {
-  Task task = make_task(size, format, {target, method.rules});
+  Task task = checked_task(size, format, {target, method.rules});
   if (results > std::ssize(task.levels))
     fail(ErrorCode::bad_request, "{} has {} mip levels after it, not {}", to_string(size), task.levels.size(),
          results);

@@ -50,6 +50,7 @@ ocl::Surface surface_of(const ClImage& given) {
   }
   if (type != CL_MEM_OBJECT_BUFFER)
     fail(ErrorCode::unsupported, "mipfold reduces 2D images and buffers, not {:#x}", type);
+  if (given.size == Size{}) fail(ErrorCode::bad_request, "a buffer needs its size in ClImage::size");
   check_shape(given.size, given.format);
   if (device_format(given.format) != given.format)
     fail(ErrorCode::unsupported, "a buffer must have 1, 2 or 4 channels");
@@ -70,6 +71,8 @@ ocl::Executor executor_for(ocl::Device& device, std::vector<ocl::Surface>& surfa
     const ocl::Surface& result = surfaces[level + 1];
     if (result.format != source.format || result.storage != source.storage)
       fail(ErrorCode::unsupported, "all must be images or all buffers, in one format");
+    if ((result.memory.getInfo<CL_MEM_FLAGS>() & CL_MEM_READ_ONLY) != 0)
+      fail(ErrorCode::bad_request, "a target is CL_MEM_READ_ONLY");
     if (result.memory() == source.memory())
       fail(ErrorCode::bad_request, "the source and a target are the same memory");
     if (result.size != task.levels[level].target())

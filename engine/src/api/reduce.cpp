@@ -1,5 +1,6 @@
 #include "mipfold/reduce.hpp"
 
+#include "api/method.hpp"
 #include "core/fail.hpp"
 #include "cpu/executor.hpp"
 #include "plan/fused.hpp"
@@ -7,7 +8,7 @@
 namespace mipfold {
 
 std::vector<Image> reduce(ImageView source, const Request& request) {
-  const Task task = make_task(source.size, source.format, request);
+  const Task task = api::checked_task(source.size, source.format, request);
   if (source.pixels == nullptr) fail(ErrorCode::bad_request, "the source has no pixels");
   const std::size_t texel = texel_bytes(source.format);
   const std::size_t sample = is_packed(source.format) ? texel : texel / channel_count(source.format);

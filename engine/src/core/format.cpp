@@ -57,7 +57,7 @@ Format device_format(Format format) {
 std::string to_string(Format format) {
   constexpr std::array channels{"r", "rg", "la", "rgb", "rgba"};
   constexpr std::array depths{"8", "16", "16f", "32f"};
-  const std::string prefix = format.transfer == Transfer::srgb ? "s" : "";
+  const std::string prefix = format.transfer == Transfer::srgb && !is_float(format) ? "s" : "";
   if (is_packed(format)) return prefix + (format.encoding == Encoding::rgb10a2 ? "rgb10a2" : "r11g11b10f");
   return prefix + channels.at(static_cast<std::size_t>(format.channels)) +
          depths.at(static_cast<std::size_t>(format.encoding));

@@ -22,7 +22,8 @@ Filter reducing_filter(Format format, const Rules& rules) {
   filter.op = rules.op;
   if (alpha_channel(format) && rules.coverage > 0) filter.coverage = rules.coverage;
   if (rules.op != Op::mean) return filter;
-  if (rules.color == Color::srgb || (rules.color == Color::automatic && format.transfer == Transfer::srgb))
+  const bool says_srgb = format.transfer == Transfer::srgb && !is_float(format);
+  if (rules.color == Color::srgb || (rules.color == Color::automatic && says_srgb))
     filter.transfer = Transfer::srgb;
   if (alpha_channel(format) && (rules.alpha == Alpha::automatic || rules.alpha == Alpha::straight))
     filter.weighting = Filter::Weighting::alpha;

@@ -53,6 +53,14 @@ void begin_card(const char* name, ImVec2 size, ImGuiWindowFlags flags) {
 #endif
 }
 
+void draw_line(ImDrawList& canvas, std::span<const ImVec2> points, ImU32 colour, float thickness) {
+#if IMGUI_VERSION_NUM >= 19280
+  canvas.AddPolyline(points.data(), static_cast<int>(points.size()), colour, thickness);
+#else
+  canvas.AddPolyline(points.data(), static_cast<int>(points.size()), colour, 0, thickness);
+#endif
+}
+
 // From 1.92 on, letters are drawn as they are needed, at the screen's own density.
 #if IMGUI_VERSION_NUM >= 19200
 

@@ -65,7 +65,7 @@ void history_graph(std::span<const double> history, const std::optional<Timing>&
     points.emplace_back(
         corner.x + size.x * static_cast<float>(points.size()) / static_cast<float>(history.size() - 1),
         height_of(time));
-  canvas.AddPolyline(points.data(), static_cast<int>(points.size()), colour, 0, 2);
+  draw_line(canvas, points, colour, 2);
   plate(fmt::format("{} runs, 0 to {}; grey is the floor", history.size(), format_time(top)), corner, {0, 0},
         muted);
 }
