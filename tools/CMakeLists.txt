@@ -7,6 +7,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(imgui CONFIG QUIET)
 if(NOT imgui_FOUND)
   pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
+  message(STATUS "Dear ImGui: ${imgui_VERSION}, by pkg-config")
   add_library(imgui::imgui ALIAS PkgConfig::imgui)
 endif()
 find_file(MIPFOLD_FONT DejaVuSans.ttf REQUIRED

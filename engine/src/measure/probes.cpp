@@ -150,19 +150,21 @@ void CacheFlush::operator()(Api api) {
                            : ocl::guarded([&] { return make_flush<ClFlush>(devices_.opencl()); });
   }
   flush();
-  if (devices_.info(api).processor == Processor::gpu) since_gpu_flush_.emplace();
+  // A single flush keeps a GPU awake, but does not wake it.
+  if (devices_.info(api).processor == Processor::gpu && is_awake()) since_gpu_flush_.emplace();
 }
 
+// An H100 slows down after about three idle seconds, and has recovered after half a second of work.
+bool CacheFlush::is_awake() const { return since_gpu_flush_ && since_gpu_flush_->elapsed() < 1e6; }
+
 void CacheFlush::wake(Api api) {
-  // An H100 slows down after about three idle seconds, and has recovered after half a second of work.
-  constexpr double longest_rest_us = 1.5e6;
   constexpr double waking_us = 0.7e6;
-  if (devices_.info(api).processor != Processor::gpu) return;
-  if (since_gpu_flush_ && since_gpu_flush_->elapsed() < longest_rest_us) return;
+  if (devices_.info(api).processor != Processor::gpu || is_awake()) return;
   for (const Stopwatch watch; watch.elapsed() < waking_us;) {
     (*this)(api);
     api == Api::gl ? glFinish() : ocl::guarded([&] { devices_.opencl().queue().finish(); });
   }
+  since_gpu_flush_.emplace();
 }
 
 FrameClock::FrameClock(gl::Device& device)

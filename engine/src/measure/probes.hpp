@@ -24,6 +24,8 @@ class CacheFlush {
   void wake(Api api);
 
  private:
+  [[nodiscard]] bool is_awake() const;
+
   Devices& devices_;
   std::array<std::function<void()>, 3> flushes_;  // By Api, each made when first needed.
   std::vector<std::byte> ballast_;
