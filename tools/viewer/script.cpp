@@ -20,7 +20,8 @@ double between_ratios(double from, double to, double share) {
 int factor_between(int from, int to, double share) {
   const double wanted = between_ratios(from, to, share);
   const auto distance = [&](int factor) { return std::abs(std::log(factor / wanted)); };
-  return std::ranges::min({from, to, *std::ranges::min_element(factors, {}, distance)}, {}, distance);
+  const std::array candidates{from, to, *std::ranges::min_element(factors, {}, distance)};
+  return *std::ranges::min_element(candidates, {}, distance);
 }
 
 View moved(View view, const Move& move, double share) {
