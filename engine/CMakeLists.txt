@@ -81,7 +81,7 @@ add_library(mipfold_io STATIC
   src/io/read_image.cpp src/io/stb.cpp src/io/texture_layouts.cpp src/io/write_image.cpp)
 target_link_libraries(mipfold_io
   PUBLIC mipfold_gl mipfold_inside
-  PRIVATE JPEG::JPEG OpenEXR::OpenEXR OpenGL::EGL OpenGL::GLX PNG::PNG PkgConfig::exif PkgConfig::stb)
+  PRIVATE mipfold_opencl_headers JPEG::JPEG OpenEXR::OpenEXR OpenGL::EGL OpenGL::GLX PNG::PNG PkgConfig::exif PkgConfig::stb)
 
 add_library(mipfold_engine STATIC
   src/reference/compare.cpp src/reference/reference.cpp

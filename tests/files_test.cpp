@@ -262,6 +262,32 @@ TEST_F(Files, EveryKindOfCompressedBlockIsDecoded) {
   }
 }
 
+// Its rows of coefficients span several pages, so one that is discarded too soon shows.
+TEST_F(Files, AWideProgressiveJpegIsReadAsPillowReadsIt) {
+  if (run("/usr/bin/python3 -c 'import PIL'").status != 0) {
+    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide Pillow";
+    GTEST_SKIP() << "there is no Pillow";
+  }
+  const auto convert = [&](const char* from, const std::string& to) {
+    const Outcome outcome = run(
+        fmt::format(R"(/usr/bin/python3 -c 'from PIL import Image; Image.open("{}").save({})')", from, to));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+  };
+  io::write_image(*this / "noise.png", random_image({1203, 149}, parse_format("srgb8"), 1).view());
+  for (const char* sampling : {"4:4:4", "4:2:0"}) {
+    convert("noise.png", fmt::format(R"("whole.jpg", progressive=True, subsampling="{}")", sampling));
+    // With only its first scan, blocks are smoothed with their neighbours.
+    const std::string whole = io::read_file(*this / "whole.jpg");
+    std::ofstream(*this / "coarse.jpg", std::ios::binary)
+        << whole.substr(0, whole.find("\xff\xc4", whole.find("\xff\xda"))) << "\xff\xd9";
+    for (const char* name : {"whole.jpg", "coarse.jpg"}) {
+      convert(name, R"("theirs.ppm")");
+      EXPECT_TRUE(io::read_image(*this / name).image == io::read_image(*this / "theirs.ppm").image)
+          << name << " in " << sampling;
+    }
+  }
+}
+
 TEST_F(Files, PnmIsReadInEachOfItsForms) {
   EXPECT_THAT(samples_of(decoded("P5 1 1 65535\n\x01\x02").image), ElementsAre(258));
   EXPECT_THAT(samples_of(decoded("P5\n# a note\n2 1\n15\n\x0f\x05").image), ElementsAre(255, 85));

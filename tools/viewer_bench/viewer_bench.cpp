@@ -116,6 +116,8 @@ void run(std::string_view what, std::optional<int> side) {
 }  // namespace mipfold::viewer
 
 int main(int argc, char** argv) {
+  // `memory` takes minutes, and its lines must reach a pipe as they come.
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
   try {
     const std::string_view what = argc > 1 ? argv[1] : "";
     if (what != "frames" && what != "paused" && what != "memory")

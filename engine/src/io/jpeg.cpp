@@ -13,6 +13,7 @@
 #include "io/decoding.hpp"
 #include "io/encoding.hpp"
 #include "io/orientation.hpp"
+#include "platform/posix.hpp"
 
 namespace mipfold::io {
 namespace {
@@ -146,6 +147,35 @@ void print_to_rgb(std::span<const JSAMPLE> inks, bool is_adobe, JSAMPLE* rgb) {
       *rgb++ = static_cast<JSAMPLE>(((inks[texel + c] ^ flip) * (inks[texel + 3] ^ flip) + 127) / 255);
 }
 
+// No row of a file with several scans is known before the last scan, so libjpeg holds all its coefficients,
+// which take up to twice as much as the image. Their pages are given back as the image's fill.
+class Coefficients {
+ public:
+  void read_all_scans(jpeg_decompress_struct& codec) {
+    while (jpeg_input_complete(&codec) == FALSE) jpeg_consume_input(&codec);
+    arrays_ = jpeg_read_coefficients(&codec);
+    jpeg_start_output(&codec, codec.input_scan_number);
+  }
+
+  void discard_spent(jpeg_decompress_struct& codec) {
+    // Block smoothing looks two rows back.
+    for (; arrays_ != nullptr && spent_ + 2 < codec.output_iMCU_row; ++spent_)
+      for (int c = 0; c < codec.num_components; ++c) {
+        const jpeg_component_info& component = codec.comp_info[c];
+        const JDIMENSION count = component.v_samp_factor;
+        JBLOCKARRAY rows = codec.mem->access_virt_barray(reinterpret_cast<j_common_ptr>(&codec), arrays_[c],
+                                                         spent_ * count, count, FALSE);
+        for (JBLOCKROW row : std::span(rows, count))
+          platform::discard_pages(
+              {reinterpret_cast<std::byte*>(row), component.width_in_blocks * sizeof(JBLOCK)});
+      }
+  }
+
+ private:
+  jvirt_barray_ptr* arrays_ = nullptr;
+  JDIMENSION spent_ = 0;
+};
+
 void read_jpeg_rows(JpegReader& reader, Orientation orientation, Image& image) {
   jpeg_decompress_struct& codec = reader.codec;
   const Size stored = orientation.upright(image.size());
@@ -153,6 +183,13 @@ void read_jpeg_rows(JpegReader& reader, Orientation orientation, Image& image) {
   // Turning the rows as they come spares a second copy of the image.
   Image band({stored.width, 32}, image.format());
   std::vector<JSAMPLE> inks(codec.out_color_space == JCS_CMYK ? std::size_t{4} * stored.width : 0);
+  Coefficients coefficients;
+  reader.guarded([&] {
+    jpeg_start_decompress(&codec);
+    if (codec.buffered_image == FALSE) return;
+    platform::discard_pages(image.bytes());
+    coefficients.read_all_scans(codec);
+  });
   for (int top = 0; top < stored.height; top += band.size().height) {
     const int count = std::min(band.size().height, stored.height - top);
     reader.guarded([&] {
@@ -162,6 +199,7 @@ void read_jpeg_rows(JpegReader& reader, Orientation orientation, Image& image) {
         jpeg_read_scanlines(&codec, &decoded, 1);
         print_to_rgb(inks, codec.saw_Adobe_marker != FALSE, row);
       }
+      coefficients.discard_spent(codec);
     });
     if (!is_upright) orientation.place(part_of(band.view(), 0, 0, {stored.width, count}), top, image);
   }
@@ -173,13 +211,12 @@ void read_jpeg(Decoding& in) {
   JpegSource source(in);
   JpegReader reader;
   jpeg_decompress_struct& codec = reader.codec;
-  bool has_scans = false;
   reader.guarded([&] {
     jpeg_create_decompress(&codec);
     codec.src = &source;
     for (const int marker : {exif_marker, profile_marker}) jpeg_save_markers(&codec, marker, 0xffff);
     jpeg_read_header(&codec, TRUE);
-    has_scans = jpeg_has_multiple_scans(&codec) != FALSE;
+    codec.buffered_image = jpeg_has_multiple_scans(&codec);
   });
   const Size stored = Decoding::checked(codec.image_width, codec.image_height);
   if (codec.out_color_space == JCS_UNKNOWN)
@@ -191,10 +228,9 @@ void read_jpeg(Decoding& in) {
   Image& image = in.allocate(
       orientation.upright(stored),
       {codec.num_components == 1 ? Channels::r : Channels::rgb, Encoding::unorm8, Transfer::srgb});
-  reader.guarded([&] { jpeg_start_decompress(&codec); });
   read_jpeg_rows(reader, orientation, image);
   // Only a single Huffman scan notices by itself that data is missing.
-  if (reader.has_ended && (has_scans || codec.arith_code != FALSE)) refuse(cut_short);
+  if (reader.has_ended && (codec.buffered_image != FALSE || codec.arith_code != FALSE)) refuse(cut_short);
 }
 
 void encode_jpeg(std::ostream& out, Content& content) {

@@ -1,9 +1,11 @@
 #include "platform/posix.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 
 namespace mipfold::platform {
 namespace {
@@ -12,6 +14,8 @@ std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
+
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
 }  // namespace
 
@@ -25,10 +29,17 @@ std::filesystem::path settings_folder() {
   return (base.empty() ? std::filesystem::path(variable("HOME")) / ".config" : base) / "mipfold";
 }
 
+void discard_pages(std::span<std::byte> bytes) {
+  const std::size_t page = page_bytes();
+  void* first = bytes.data();
+  std::size_t room = bytes.size();
+  if (std::align(page, page, first, room) != nullptr) madvise(first, room - room % page, MADV_DONTNEED);
+}
+
 std::size_t resident_bytes() {
   std::size_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  return pages * page_bytes();
 }
 
 bool has_display() { return !variable("DISPLAY").empty() || !variable("WAYLAND_DISPLAY").empty(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 namespace mipfold::platform {
@@ -23,6 +24,10 @@ class Descriptor {
 
 /// Where this user's settings for mipfold live. It may not exist yet.
 [[nodiscard]] std::filesystem::path settings_folder();
+
+/// Hands the pages that lie wholly within `bytes` back to the system until they are next touched. What they
+/// held is lost.
+void discard_pages(std::span<std::byte> bytes);
 
 /// Of this process.
 [[nodiscard]] std::size_t resident_bytes();
