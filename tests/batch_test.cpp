@@ -7,15 +7,13 @@
 #include "batch/router.hpp"
 #include "measure/verify.hpp"
 #include "support/cli.hpp"
+#include "support/skipping.hpp"
 
 namespace mipfold::testing {
 namespace {
 
 TEST_F(Cli, AnotherProgramReadsWhatIsWritten) {
-  if (run("/usr/bin/python3 -c 'import PIL' && vips --version").status != 0) {
-    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide Pillow and vips";
-    GTEST_SKIP() << "there is no Pillow, or no vips";
-  }
+  SKIP_WITHOUT("Pillow and vips", run("/usr/bin/python3 -c 'import PIL' && vips --version").status == 0);
   const auto floats_in = [&](const std::string& name) {
     // vips has no DDS.
     const std::string first =

@@ -2,6 +2,7 @@
 #include "export/plain_text.hpp"
 #include "reference/compare.hpp"
 #include "support/cli.hpp"
+#include "support/skipping.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -98,11 +99,9 @@ class Export : public Cli {
 };
 
 TEST_F(Export, BuildsOnItsOwnAndGivesTheRightPixels) {
-  if (run("c++ -E -x c++ -include EGL/egl.h -include GL/glcorearb.h -include CL/cl.h /dev/null").status !=
-      0) {
-    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide a compiler";
-    GTEST_SKIP() << "there is no compiler with the headers of GL and OpenCL";
-  }
+  SKIP_WITHOUT(
+      "a compiler with the headers of GL and OpenCL",
+      run("c++ -E -x c++ -include EGL/egl.h -include GL/glcorearb.h -include CL/cl.h /dev/null").status == 0);
   EXPECT_LE(error_of_export("compute.fused", {256, 128}, {Mips{}}), 1);
   EXPECT_THAT(run("echo typo | tee -a out/*.comp && ./a.out").err, HasSubstr("did not compile"));
   EXPECT_LE(error_of_export("compute.fused", {75, 50}, {Mips{}}, "--this-device"), 1);

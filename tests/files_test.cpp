@@ -10,6 +10,7 @@
 #include "support/errors.hpp"
 #include "support/images.hpp"
 #include "support/program.hpp"
+#include "support/skipping.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -56,13 +57,11 @@ std::vector<double> quadrant_means(const Image& image) {
 class Corpus : public ::testing::Test, public Sandbox {
  protected:
   void SetUp() override {
-    const auto found = corpus();
-    if (!found) GTEST_SKIP() << "the corpus is not beside the project";
-    folder_ = *found;
+    SKIP_WITHOUT("the corpus at " + folder_.string(), std::filesystem::exists(folder_ / "MANIFEST.tsv"));
   }
   [[nodiscard]] std::string bytes_of(const std::string& name) const { return io::read_file(folder_ / name); }
 
-  std::filesystem::path folder_;
+  std::filesystem::path folder_ = corpus();
 };
 
 TEST_F(Corpus, EveryRowOfTheManifestHolds) {
@@ -264,10 +263,7 @@ TEST_F(Files, EveryKindOfCompressedBlockIsDecoded) {
 
 // Its rows of coefficients span several pages, so one that is discarded too soon shows.
 TEST_F(Files, AWideProgressiveJpegIsReadAsPillowReadsIt) {
-  if (run("/usr/bin/python3 -c 'import PIL'").status != 0) {
-    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide Pillow";
-    GTEST_SKIP() << "there is no Pillow";
-  }
+  SKIP_WITHOUT("Pillow", run("/usr/bin/python3 -c 'import PIL'").status == 0);
   const auto convert = [&](const char* from, const std::string& to) {
     const Outcome outcome = run(
         fmt::format(R"(/usr/bin/python3 -c 'from PIL import Image; Image.open("{}").save({})')", from, to));

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "support/cli.hpp"
+#include "support/skipping.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -15,10 +16,7 @@ constexpr int pictures_y = 80;
 class Record : public Cli {
  protected:
   void SetUp() override {
-    if (run("ffmpeg -version").status != 0) {
-      ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide ffmpeg";
-      GTEST_SKIP() << "there is no ffmpeg";
-    }
+    SKIP_WITHOUT("ffmpeg", run("ffmpeg -version").status == 0);
     run("mkdir in");
     io::write_image(*this / "in/flat.png", flat_image({32, 32}, srgba8, {200, 60, 30, 255}).view());
     io::write_file(*this / "in/blue.frag", "void main() { write_stored(target_texel(), vec4(0, 0, 1, 1)); }");

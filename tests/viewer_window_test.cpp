@@ -6,6 +6,7 @@
 
 #include "platform/posix.hpp"
 #include "support/cli.hpp"
+#include "support/skipping.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -14,10 +15,7 @@ namespace {
 class ViewerWindow : public ::testing::Test, public Sandbox {
  protected:
   void SetUp() override {
-    if (!platform::has_display()) {
-      ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide a display";
-      GTEST_SKIP() << "there is no display";
-    }
+    SKIP_WITHOUT("a display", platform::has_display());
     run("mipfold view pattern:gradient:128x128 --by 32 --size 1280x720 >viewer.log 2>&1 & echo $! >pid");
     ASSERT_TRUE(eventually([&] {
       window_ = run("xdotool search --all --pid $(cat pid) --name ' against ' | tr -d '\\n'").out;
@@ -191,10 +189,7 @@ TEST_F(ViewerWindow, AViewIsSavedAndOpenedAndABadFileChangesNothing) {
 }
 
 TEST_F(ViewerWindow, AKeyRecordsWithOrWithoutTheControlsAndTheScriptPlays) {
-  if (run("ffmpeg -version").status != 0) {
-    ASSERT_EQ(std::getenv("CI"), nullptr) << "CI must provide ffmpeg";
-    GTEST_SKIP() << "there is no ffmpeg";
-  }
+  SKIP_WITHOUT("ffmpeg", run("ffmpeg -version").status == 0);
   for (const auto& [key, name] : {std::pair("F9", "mipfold.mp4"), {"F10", "mipfold-2.mp4"}}) {
     const std::string video = name;
     const std::string before = title();

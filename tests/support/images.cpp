@@ -59,12 +59,9 @@ std::vector<double> samples_of(const Image& image) {
   return samples;
 }
 
-std::optional<std::filesystem::path> corpus() {
+std::filesystem::path corpus() {
   const char* chosen = std::getenv("MIPFOLD_CORPUS");
-  const std::filesystem::path folder = chosen != nullptr ? chosen : MIPFOLD_CORPUS;
-  if (std::filesystem::exists(folder / "MANIFEST.tsv")) return folder;
-  EXPECT_EQ(std::getenv("CI"), nullptr) << "CI needs the corpus at " << folder;
-  return std::nullopt;
+  return chosen != nullptr ? chosen : MIPFOLD_CORPUS;
 }
 
 }  // namespace mipfold::testing

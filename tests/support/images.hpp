@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <ostream>
 #include <vector>
 
@@ -23,8 +22,7 @@ namespace mipfold::testing {
 [[nodiscard]] Image flat_image(Size size, Format format, const std::vector<double>& texel);
 [[nodiscard]] std::vector<double> samples_of(const Image& image);
 
-/// The public test files, which live beside the project. Where they are missing it returns nothing, and under
-/// CI fails the test.
-[[nodiscard]] std::optional<std::filesystem::path> corpus();
+/// The public test files, which live beside the project and may be missing.
+[[nodiscard]] std::filesystem::path corpus();
 
 }  // namespace mipfold::testing

@@ -187,6 +187,7 @@ void read_jpeg_rows(JpegReader& reader, Orientation orientation, Image& image) {
   reader.guarded([&] {
     jpeg_start_decompress(&codec);
     if (codec.buffered_image == FALSE) return;
+    // The image was zeroed, so its pages would otherwise stand beside all the coefficients.
     platform::discard_pages(image.bytes());
     coefficients.read_all_scans(codec);
   });
