@@ -13,6 +13,8 @@ run_packages=(
   libegl-mesa0 libgl1-mesa-dri libglx-mesa0 pocl-opencl-icd
 )
 test_packages=(ffmpeg libgmock-dev libgtest-dev libvips-tools mesa-vulkan-drivers oclgrind python3-pil x11-apps xauth xclip xdotool xvfb)
+sanitize_packages=(clang libclang-rt-dev)
+deb_packages=(dpkg-dev file git)
 
 wanted_packages=()
 
