@@ -75,22 +75,24 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 # Files, and the platform.
 add_library(mipfold_io STATIC
-  src/platform/egl_context.cpp src/platform/gl_binding.cpp src/platform/posix.cpp src/platform/posix_process.cpp
+  src/platform/egl_context.cpp src/platform/posix.cpp src/platform/posix_process.cpp
   src/io/blocks.cpp src/io/dds.cpp src/io/decoding.cpp src/io/exr.cpp src/io/files.cpp src/io/image_names.cpp
   src/io/jpeg.cpp src/io/ktx2.cpp src/io/orientation.cpp src/io/png.cpp src/io/pnm.cpp src/io/radiance.cpp
   src/io/read_image.cpp src/io/stb.cpp src/io/texture_layouts.cpp src/io/write_image.cpp)
 target_link_libraries(mipfold_io
   PUBLIC mipfold_gl mipfold_inside
-  PRIVATE mipfold_opencl_headers JPEG::JPEG OpenEXR::OpenEXR OpenGL::EGL OpenGL::GLX PNG::PNG PkgConfig::exif PkgConfig::stb)
+  PRIVATE JPEG::JPEG OpenEXR::OpenEXR OpenGL::EGL PNG::PNG PkgConfig::exif PkgConfig::stb)
 
 add_library(mipfold_engine STATIC
   src/reference/compare.cpp src/reference/reference.cpp
   src/interop/external_memory.cpp src/interop/gl_sharing.cpp src/interop/host_copy.cpp
-  src/interop/open_transport.cpp src/interop/vulkan_memory.cpp
+  src/interop/open_transport.cpp src/interop/vulkan_memory.cpp src/platform/gl_binding.cpp
   src/runtime/choices.cpp src/runtime/cl_job.cpp src/runtime/cpu_job.cpp src/runtime/devices.cpp src/runtime/gl_job.cpp
   src/runtime/job.cpp src/runtime/tiled_job.cpp src/runtime/tuning.cpp
   src/measure/anatomy.cpp src/measure/comparison.cpp src/measure/estimate.cpp src/measure/probes.cpp
   src/measure/statistics.cpp src/measure/tune.cpp src/measure/verify.cpp)
+# Xlib's macros, such as Status, would reach the files that share its unit.
+set_source_files_properties(src/platform/gl_binding.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What makes words, charts and source files of the engine's results.
 add_library(mipfold_reports STATIC
@@ -101,7 +103,7 @@ add_library(mipfold_reports STATIC
   src/lab/round_trip.cpp src/lab/study_report.cpp src/lab/verdict.cpp src/lab/why.cpp)
 target_link_libraries(mipfold_engine
   PUBLIC mipfold_io mipfold_cl mipfold_cpu mipfold_opencl_headers
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE OpenGL::EGL OpenGL::GLX nlohmann_json::nlohmann_json)
 target_link_libraries(mipfold_reports PUBLIC mipfold_engine PRIVATE nlohmann_json::nlohmann_json)
 file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/examples/*)
 mipfold_embed(mipfold_engine embedded_example ${PROJECT_SOURCE_DIR}/assets/examples ${example_files})
