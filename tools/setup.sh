@@ -12,7 +12,7 @@ run_packages=(
   ocl-icd-opencl-dev opencl-clhpp-headers
   libegl-mesa0 libgl1-mesa-dri libglx-mesa0 pocl-opencl-icd
 )
-test_packages=(ffmpeg libgmock-dev libgtest-dev libvips-tools mesa-vulkan-drivers oclgrind python3-pil x11-apps xauth xclip xdotool xvfb)
+test_packages=(ffmpeg libgmock-dev libgtest-dev libvips-tools mesa-vulkan-drivers oclgrind python3-pil time x11-apps xauth xclip xdotool xvfb)
 sanitize_packages=(clang libclang-rt-dev)
 deb_packages=(dpkg-dev file git)
 
