@@ -351,6 +351,54 @@ TEST(Library, ErrorsHaveNamesAndLeaveTheTextureUntouched) {
   EXPECT_TRUE(texture.read(0) == texture.images[0]);
 }
 
+// No test can fill a device, so this makes the loader's `function` ignore the call after `room` others.
+template <auto& function>
+class Rationed {
+ public:
+  explicit Rationed(int& room) {
+    left = &room;
+    real = function;
+    function = [](auto... arguments) {
+      if (--*left != -1) real(arguments...);
+    };
+  }
+  Rationed(const Rationed&) = delete;
+  Rationed& operator=(const Rationed&) = delete;
+  ~Rationed() { function = real; }
+
+ private:
+  static inline int* left = nullptr;
+  static inline std::remove_reference_t<decltype(function)> real = nullptr;
+};
+
+TEST(Library, ALackOfMemoryAtAnyAllocationLeavesTheTextureUntouched) {
+  const Theirs texture(GL_TEXTURE_2D, GL_SRGB8, "srgb8", {128, 64}, 1, Mutability::loose);
+  const auto attempt = [&](int room) {
+    release_gl_context();
+    const Rationed<glTextureStorage2D> scratch(room);
+    const Rationed<glNamedBufferStorage> buffers(room);
+    const Rationed<glTexImage2D> levels(room);
+    generate_mipmap(texture.name.name());
+  };
+  std::string complaints;
+  for (int room = 0;; ++room) {
+    try {
+      attempt(room);
+      break;
+    } catch (const Error& error) {
+      ASSERT_EQ(error.code(), ErrorCode::out_of_memory) << error.what();
+      complaints += error.what();
+    }
+    GLint width = -1;
+    glGetTextureLevelParameteriv(texture.name.name(), 1, GL_TEXTURE_WIDTH, &width);
+    ASSERT_EQ(width, 0) << complaints;
+    EXPECT_TRUE(texture.read(0) == texture.images[0]);
+  }
+  for (const char* what : {"a texture", "a buffer", "level 1", "level 7"})
+    EXPECT_THAT(complaints, HasSubstr(what));
+  EXPECT_LE(texture.error(), 1);
+}
+
 TEST(Library, ReducesImagesAndBuffersOnTheCallersQueue) {
   const ocl::Device theirs(devices().opencl().entry());
   cl_command_queue queue = theirs.queue()();

@@ -1,6 +1,7 @@
 #include "api/borrowed_texture.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include "api/gl_state.hpp"
 #include "core/fail.hpp"
@@ -161,20 +162,28 @@ void BorrowedTexture::define_levels(int count) const {
   if (fixed_levels > 0) return;
   const Bound bound(target, name);
   const KeptPixelStore no_pixels(0);
-  const auto [order, type] = gl::host_layout(format);
+  const gl::HostLayout layout = gl::host_layout(format);
   const auto internal = static_cast<GLint>(internal_format);
+  const auto define = [&](int face, int steps, Size extent) {
+    if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP)
+      glTexImage2D(face_target(*this, face), level + steps, internal, extent.width, extent.height, 0,
+                   layout.order, layout.type, nullptr);
+    else
+      glTexImage3D(target, level + steps, internal, extent.width, extent.height, layers, 0, layout.order,
+                   layout.type, nullptr);
+  };
+  std::vector<std::pair<int, int>> added;
   for (int steps = 1; steps <= count; ++steps) {
-    const auto [width, height] = mip_size(size, steps);
     for (int face = 0; face < face_count(*this); ++face) {
       if (has_image(*this, face, steps)) continue;
-      if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP)
-        glTexImage2D(face_target(*this, face), level + steps, internal, width, height, 0, order, type,
-                     nullptr);
-      else
-        glTexImage3D(target, level + steps, internal, width, height, layers, 0, order, type, nullptr);
-      if (!has_image(*this, face, steps))
+      define(face, steps, mip_size(size, steps));
+      if (!has_image(*this, face, steps)) {
+        // The new images hold nothing yet, and an empty size takes one away.
+        for (const auto& [its_face, its_steps] : added) define(its_face, its_steps, {});
         fail(ErrorCode::out_of_memory, "OpenGL could not allocate level {} of texture {}", level + steps,
              name);
+      }
+      added.emplace_back(face, steps);
     }
   }
 }
