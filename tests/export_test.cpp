@@ -126,5 +126,12 @@ TEST(ExportText, DecidesConditionsAndDropsWhatIsUnused) {
       "#define A 2\nint two() { return A; }\nvoid main() {\n  two();\n#if UNKNOWN\n  two();\n#endif\n}\n");
 }
 
+TEST(ExportText, DropsOnlyABufferThatNothingNames) {
+  const std::string kept =
+      "layout(binding = 1) buffer B { int b[]; };\nlayout(binding = 2) buffer C { int c[]; } block;\n"
+      "layout(binding = 3) buffer D { int count; int d[]; };\nvoid main() { b[0] = count; }\n";
+  EXPECT_EQ(plain_text("layout(binding = 0) buffer A { int a[]; };\n" + kept), kept);
+}
+
 }  // namespace
 }  // namespace mipfold::testing

@@ -113,9 +113,12 @@ struct Item {
   Lines lines{};
   Lines tokens{};
 
-  // Of a macro or a function; empty for what must stay.
+  // Of a macro, a function or a buffer that holds one array; empty for what must stay.
   [[nodiscard]] std::string name() const {
     if (tokens.size() > 2 && tokens[0] == "#") return tokens[1] == "define" ? tokens[2] : "";
+    // buffer Block { type name []; };
+    if (const auto at = std::ranges::find(tokens, "buffer"); tokens.end() - at == 7 && at[5] == "[];")
+      return at[4];
     const bool is_function = tokens.size() > 2 && tokens[2].starts_with('(') && tokens.back().ends_with('}');
     return is_function && tokens[1] != "main" && tokens[0] != "kernel" ? tokens[1] : "";
   }
