@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(mipfold_test_files STATIC support/images.cpp support/program.cpp)
@@ -7,7 +8,7 @@ target_link_libraries(mipfold_test_files PUBLIC mipfold_io GTest::gmock)
 target_compile_definitions(mipfold_test_files PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
 
 add_executable(mipfold_file_tests files_test.cpp)
-target_link_libraries(mipfold_file_tests PRIVATE mipfold_test_files GTest::gmock_main)
+target_link_libraries(mipfold_file_tests PRIVATE mipfold_test_files GTest::gmock_main JPEG::JPEG)
 add_test(NAME Files COMMAND mipfold_file_tests)
 
 # Only Clang can link it. Other builds compile it, so that it stays in step and is linted.

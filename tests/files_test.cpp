@@ -1,5 +1,6 @@
 // Reading and writing images. It needs only mipfold_io, so that a build with sanitizers is short.
 #include <fmt/format.h>
+#include <jpeglib.h>
 
 #include <fstream>
 #include <sstream>
@@ -261,26 +262,39 @@ TEST_F(Files, EveryKindOfCompressedBlockIsDecoded) {
   }
 }
 
+// With all its coefficients kept. Another program would not do: libjpeg's versions smooth blocks differently.
+Image read_by_libjpeg(const std::string& bytes) {
+  jpeg_error_mgr errors{};
+  jpeg_decompress_struct codec{};
+  codec.err = jpeg_std_error(&errors);
+  jpeg_create_decompress(&codec);
+  jpeg_mem_src(&codec, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  jpeg_read_header(&codec, TRUE);
+  jpeg_start_decompress(&codec);
+  Image image({static_cast<int>(codec.output_width), static_cast<int>(codec.output_height)},
+              parse_format("srgb8"));
+  for (int y = 0; y < image.size().height; ++y) {
+    auto* row = reinterpret_cast<JSAMPROW>(image.row(y));
+    jpeg_read_scanlines(&codec, &row, 1);
+  }
+  jpeg_destroy_decompress(&codec);
+  return image;
+}
+
 // Its rows of coefficients span several pages, so one that is discarded too soon shows.
-TEST_F(Files, AWideProgressiveJpegIsReadAsPillowReadsIt) {
+TEST_F(Files, AWideProgressiveJpegIsReadAsLibjpegAloneReadsIt) {
   SKIP_WITHOUT("Pillow", run("/usr/bin/python3 -c 'import PIL'").status == 0);
-  const auto convert = [&](const char* from, const std::string& to) {
-    const Outcome outcome = run(
-        fmt::format(R"(/usr/bin/python3 -c 'from PIL import Image; Image.open("{}").save({})')", from, to));
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-  };
   io::write_image(*this / "noise.png", random_image({1203, 149}, parse_format("srgb8"), 1).view());
   for (const char* sampling : {"4:4:4", "4:2:0"}) {
-    convert("noise.png", fmt::format(R"("whole.jpg", progressive=True, subsampling="{}")", sampling));
+    const Outcome saved = run(fmt::format(
+        R"(/usr/bin/python3 -c 'from PIL import Image; Image.open("noise.png").save("o.jpg", progressive=True, subsampling="{}")')",
+        sampling));
+    ASSERT_EQ(saved.status, 0) << saved.err;
+    const std::string whole = io::read_file(*this / "o.jpg");
     // With only its first scan, blocks are smoothed with their neighbours.
-    const std::string whole = io::read_file(*this / "whole.jpg");
-    std::ofstream(*this / "coarse.jpg", std::ios::binary)
-        << whole.substr(0, whole.find("\xff\xc4", whole.find("\xff\xda"))) << "\xff\xd9";
-    for (const char* name : {"whole.jpg", "coarse.jpg"}) {
-      convert(name, R"("theirs.ppm")");
-      EXPECT_TRUE(io::read_image(*this / name).image == io::read_image(*this / "theirs.ppm").image)
-          << name << " in " << sampling;
-    }
+    const std::string coarse = whole.substr(0, whole.find("\xff\xc4", whole.find("\xff\xda"))) + "\xff\xd9";
+    EXPECT_TRUE(decoded(whole).image == read_by_libjpeg(whole)) << sampling;
+    EXPECT_TRUE(decoded(coarse).image == read_by_libjpeg(coarse)) << sampling;
   }
 }
 
