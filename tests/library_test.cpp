@@ -147,6 +147,12 @@ TEST(Library, AChangedRectangleLeavesTheRestAlone) {
   }
 }
 
+TEST(Library, AChangedRectangleMakesMissingLevelsWhole) {
+  const Theirs texture(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {256, 128}, 1, Mutability::loose);
+  generate_mipmap(texture.name.name(), {}, {.changed = Rect{0, 0, 8, 8}});
+  EXPECT_LE(texture.error(), 1);
+}
+
 TEST(Library, ADepthTextureIsTheSourceOfAConservativePyramid) {
   const Theirs pyramid(GL_TEXTURE_2D, GL_R32F, "r32f", {16, 8});
   for (const GLenum internal : {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT24, GL_DEPTH24_STENCIL8,

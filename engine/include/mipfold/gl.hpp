@@ -22,7 +22,7 @@ struct MipRange {
   std::optional<int> last_level{};    ///< GL_TEXTURE_MAX_LEVEL, or the last that there is, unless given.
   int first_layer = 0;                ///< A cube map's faces are layers.
   std::optional<int> layer_count{};
-  /// In the source level. The levels must have been up to date before the change.
+  /// In the source level. Levels that exist must have been up to date before the change.
   std::optional<Rect> changed{};
 };
 

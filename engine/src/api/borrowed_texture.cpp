@@ -158,6 +158,15 @@ gl::TextureName BorrowedTexture::view(int count, int layer) const {
   return plain;
 }
 
+bool BorrowedTexture::has_levels(int count) const {
+  if (fixed_levels > 0) return true;
+  const Bound bound(target, name);
+  for (int steps = 1; steps <= count; ++steps)
+    for (int face = 0; face < face_count(*this); ++face)
+      if (!has_image(*this, face, steps)) return false;
+  return true;
+}
+
 void BorrowedTexture::define_levels(int count) const {
   if (fixed_levels > 0) return;
   const Bound bound(target, name);

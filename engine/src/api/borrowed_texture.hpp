@@ -34,6 +34,8 @@ struct BorrowedTexture {
   [[nodiscard]] GLenum plain_format() const;
   /// Some levels of one layer as a plain texture.
   [[nodiscard]] gl::TextureName view(int count, int layer) const;
+  /// Whether the next `count` levels are there.
+  [[nodiscard]] bool has_levels(int count) const;
   /// Gives a mutable texture the next `count` levels, where it lacks them, as glGenerateMipmap would.
   void define_levels(int count) const;
 };

@@ -46,13 +46,16 @@ struct Portion {
   int levels = 0;
 };
 
-Portion portion_of(Size size, int count, const Method& method, const std::optional<Rect>& changed) {
+Portion portion_of(const BorrowedTexture& texture, int count, const Method& method,
+                   const std::optional<Rect>& changed) {
+  const Size size = texture.size;
   const Portion whole{{0, 0, size.width, size.height}, count};
   if (!changed) return whole;
   const auto [x, y, width, height] = *changed;
   if (std::min({x, y, width, height}) < 0 || width > size.width - x || height > size.height - y)
     fail(ErrorCode::bad_request, "the changed {}x{} at {}, {} does not lie within {}", width, height, x, y,
          to_string(size));
+  if (!texture.has_levels(count)) return whole;
   if (width == 0 || height == 0) return {};
   const int near =
       std::min({count, most_near_levels, std::countr_zero(static_cast<unsigned>(size.width | size.height))});
@@ -97,7 +100,7 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range) {
         texture.level == texture.parameter(GL_TEXTURE_BASE_LEVEL) && count == levels_to_make(texture, {});
   const int layers = range.layer_count.value_or(texture.layers - std::max(range.first_layer, 0));
   check_layers(texture, range.first_layer, layers);
-  const Portion near = portion_of(texture.size, count, method, range.changed);
+  const Portion near = portion_of(texture, count, method, range.changed);
   if (near.levels == 0) return work;
   for (int layer = range.first_layer; layer < range.first_layer + layers; ++layer) {
     const GLuint plain = work.open(texture, count + 1, layer);
