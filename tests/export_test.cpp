@@ -104,14 +104,28 @@ TEST_F(Export, BuildsOnItsOwnAndGivesTheRightPixels) {
       run("c++ -E -x c++ -include EGL/egl.h -include GL/glcorearb.h -include CL/cl.h /dev/null").status == 0);
   EXPECT_LE(error_of_export("compute.fused", {256, 128}, {Mips{}}), 1);
   EXPECT_THAT(run("echo typo | tee -a out/*.comp && ./a.out").err, HasSubstr("did not compile"));
+  const std::string rebuilt = " main.cpp && c++ -std=c++17 -Iout main.cpp -lEGL -lOpenGL -lOpenCL && ./a.out";
+  EXPECT_THAT(run("sed -i s/GL_SRGB8_ALPHA8/GL_R32F/" + rebuilt).err, HasSubstr("has not the format"));
   EXPECT_LE(error_of_export("compute.fused", {75, 50}, {Mips{}}, "--this-device"), 1);
   EXPECT_LE(error_of_export("frag.chain:scratch=f32", {64, 32}, {By{8}}), 1);
   EXPECT_LE(error_of_export("cl.fused", {75, 50}, {To{{20, 7}}}), 1);
   EXPECT_EQ(run("grep -c '^#if' out/*.cl").out, "1\n")
       << "only the question of the compiler's version is left open";
+  EXPECT_THAT(
+      run("sed -i 's/&exported::surfaces.i..format/new cl_image_format{CL_R, CL_FLOAT}/'" + rebuilt).err,
+      HasSubstr("has not the format"));
+
+  io::write_file(
+      *this / "two.cpp",
+      "#define exported one\n#include <out/reduce.hpp>\n#undef exported\n"
+      "#define exported two\n#include <other/reduce.hpp>\none::Reduction* a;\ntwo::Reduction* b;\n");
+  expect_done(
+      "mipfold export -s cl.box -o other && touch -d 2000-01-01 out/* other/* && "
+      "c++ -std=c++17 -fsyntax-only -I. -include CL/cl.h two.cpp");
 }
 
 TEST_F(Export, RefusesWhatHasNoCodeAndKeepsAnEditedFile) {
+  expect_refused("export -s example:lanczos -o out", 2, "example:lanczos.frag");
   expect_refused("export -s gl.mipmap -o out", 1, "no shader or kernel");
   expect_done("mipfold export -o out && mipfold export -o out && echo >>out/reduce.hpp");
   expect_refused("export -o out", 1, "reduce.hpp: it is there already");

@@ -91,7 +91,9 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
       fmt::arg("format", plan.api == Api::cl ? "cl_image_format" : "GLenum"), fmt::arg("surfaces", surfaces),
       fmt::arg("results", plan.results), fmt::arg("buffers", fmt::format("{}", fmt::join(buffers, ", "))),
       fmt::arg("tally", plan.tally_words != 0 ? std::ssize(plan.carries) : -1), fmt::arg("passes", passes));
-  files["reduce.hpp"] = embedded_host(plan.api == Api::cl ? "opencl.hpp.in" : "gl.hpp.in");
+  // The first line keeps two exports apart: GCC's #pragma once takes files of equal text and time for one.
+  files["reduce.hpp"] =
+      fmt::format("// {}.\n{}", what, embedded_host(plan.api == Api::cl ? "opencl.hpp.in" : "gl.hpp.in"));
   return files;
 }
 

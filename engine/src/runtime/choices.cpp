@@ -9,6 +9,13 @@
 #include "plan/user_shader.hpp"
 
 namespace mipfold {
+namespace {
+
+[[noreturn]] void refuse_example(std::string_view name) {
+  fail(ErrorCode::bad_request, "there is no {}; there are {}", name, fmt::join(example_names(), ", "));
+}
+
+}  // namespace
 
 std::vector<std::string> example_names() {
   std::vector<std::string> names;
@@ -20,9 +27,7 @@ std::vector<std::string> example_names() {
 
 std::string shader_text(const std::string& name) {
   if (!name.starts_with(example_prefix)) return io::read_file(name);
-  const auto names = example_names();
-  if (std::ranges::count(names, name) == 0)
-    fail(ErrorCode::bad_request, "there is no {}; there are {}", name, fmt::join(names, ", "));
+  if (std::ranges::count(example_names(), name) == 0) refuse_example(name);
   return std::string(embedded_example(name.substr(example_prefix.size())));
 }
 
@@ -33,7 +38,10 @@ Choice open_choice(std::string_view text) {
 Choice open_choice(std::string_view text, const std::function<std::string(const std::string&)>& locate) {
   // A path may hold colons, but the knobs after it cannot.
   const std::size_t end = form_of_file(text) ? text.size() : text.rfind(':');
-  if (!form_of_file(text.substr(0, end))) return Choice::parse(text);
+  if (!form_of_file(text.substr(0, end))) {
+    if (text.starts_with(example_prefix)) refuse_example(text);
+    return Choice::parse(text);
+  }
   const std::string name = locate(std::string(text.substr(0, end)));
   Choice choice(user_strategy(name, shader_text(name)));
   choice.set_all(text.substr(std::min(end + 1, text.size())));
