@@ -114,7 +114,8 @@ Script load_script(const std::string& name, View start) {
   try {
     root = toml::parse(script_text(name));
   } catch (const toml::parse_error& error) {
-    fail(ErrorCode::bad_file, "{}:{}: it stops being TOML in UTF-8, where text needs quotes: {}", name,
+    fail(ErrorCode::bad_file,
+         "{}:{}: it stops being TOML: {} (a script is in UTF-8, with its text in quotes)", name,
          error.source().begin.line, error.description());
   }
   Keys keys(name, root);
