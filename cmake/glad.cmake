@@ -21,7 +21,8 @@ elseif(lacks_glad)
 endif()
 set(glad_folder ${PROJECT_BINARY_DIR}/glad)
 string(JOIN , extensions GL_EXT_memory_object GL_EXT_memory_object_fd GL_EXT_memory_object_win32
-            GL_EXT_texture_compression_s3tc GL_KHR_shader_subgroup)
+            GL_EXT_semaphore GL_EXT_semaphore_fd GL_EXT_semaphore_win32 GL_EXT_texture_compression_s3tc
+            GL_EXT_texture_sRGB_decode GL_ARB_bindless_texture GL_KHR_shader_subgroup)
 add_custom_command(
   OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/include/glad/gl.h
   COMMAND ${MIPFOLD_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=4.5 --out-path ${glad_folder}

@@ -55,6 +55,7 @@ struct Result {
   /// For min and max, the number of texels that are not conservative. See unsafe_texels().
   std::optional<std::size_t> unsafe_count{};
   std::vector<double> level_errors{};  ///< For `file.mips`, the max error of each level from level 1 on.
+  bool is_bindless = false;            ///< See Plan::is_bindless().
 
   [[nodiscard]] Api api() const { return used.strategy().api; }
   [[nodiscard]] bool is_exact() const { return distance && distance->is_exact(); }

@@ -11,6 +11,7 @@ namespace mipfold {
 struct Knobs {
   enum class Odd { exact, cascade };
   enum class Subgroups { on, off };
+  enum class Bindless { on, off };
   enum class Scratch { same, f16, f32 };
   enum class Taps { fetch, bilinear };
   enum class Order { rows, columns, morton, hilbert };
@@ -27,6 +28,7 @@ struct Knobs {
   Passes passes{};
   Odd odd{};
   Subgroups subgroups{};
+  Bindless bindless{};
   int tile = 0;
   int group = 0;
   int share = 0;

@@ -29,6 +29,9 @@ struct Limits {
   int max_lanes = 1024;    ///< Threads in a work-group.
   int max_targets = 8;     ///< Images that one pass can write.
   int subgroup_lanes = 0;  ///< 0 where lanes cannot exchange values without shared memory.
+  /// Whether a pass can write any number of images through GL's bindless handles. Making those takes many
+  /// milliseconds, so they suit only work that is prepared once.
+  bool has_bindless_images = false;
   /// Some drivers silently end a thread's loops after this many iterations in all.
   std::optional<int> loop_limit{};
   /// The system resets the device if one dispatch runs for this long.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace mipfold {
 
 Plan Plan::start(Api api, const Task& task, const Limits& limits) {
@@ -32,6 +34,13 @@ ResolvedRules Plan::rules_of(SurfaceId id) const {
   ResolvedRules own = rules;
   if (wide_scratch && id > results) own.transfer = Transfer::linear;
   return own;
+}
+
+bool Plan::is_bindless() const {
+  return std::ranges::any_of(passes, [](const Pass& pass) {
+    const auto* launch = std::get_if<Launch>(&pass.work);
+    return launch != nullptr && launch->is_bindless;
+  });
 }
 
 std::size_t Plan::scratch_bytes() const {

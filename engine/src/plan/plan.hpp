@@ -90,6 +90,7 @@ struct Launch {
   std::vector<Uniform> uniforms{};
   std::string vertex_shader{};  ///< Its text, if shaders/common/cover.vert will not do.
   bool encodes_srgb = false;    ///< Whether the framebuffer encodes what a draw writes.
+  bool is_bindless = false;     ///< See Limits::has_bindless_images.
 
   friend bool operator==(const Launch&, const Launch&) = default;
 };
@@ -198,6 +199,8 @@ struct Plan {
   [[nodiscard]] Format result_format() const { return format_of(result_surface(0)); }
   /// What the numbers of a surface mean.
   [[nodiscard]] ResolvedRules rules_of(SurfaceId id) const;
+  /// Whether a pass writes through GL's bindless handles, as only prepared work does.
+  [[nodiscard]] bool is_bindless() const;
   /// Device memory beyond the source and the results.
   [[nodiscard]] std::size_t scratch_bytes() const;
 };

@@ -29,6 +29,7 @@ class Executor {
       TextureName target;  // A view in which the hardware may encode sRGB.
       Framebuffer blit_source;
       Framebuffer framebuffer;
+      std::vector<GLuint64> handles;  // Of bindless targets. They end with their views.
     };
 
     std::vector<Region> regions_;  // Of plain textures.
@@ -62,12 +63,14 @@ class Executor {
     std::vector<GLint> argument_locations{};  // -1 if the shader does not use it.
     std::vector<GLint> uniform_locations{};
     GLint origins_location = -1;
+    GLint targets_location = -1;  // For bindless targets.
     Buffer table{};
     bool waits = false;  // Whether it needs a barrier, because it reads what an earlier compute pass stored.
   };
 
   [[nodiscard]] TextureName sampled_view(const Region& region, SurfaceId id, Sampling sampling) const;
   [[nodiscard]] Binding::PassImages images_of(const Pass& pass, std::span<const Region> regions) const;
+  void make_handles(std::size_t index, Binding& binding) const;
   void launch(std::size_t index, const Binding& binding) const;
   void blit(std::size_t index, const Binding& binding) const;
   void queue(std::size_t index, const Binding& binding) const;

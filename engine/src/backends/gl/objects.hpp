@@ -34,6 +34,8 @@ inline void delete_framebuffer(GLuint name) { glDeleteFramebuffers(1, &name); }
 inline void delete_vertex_array(GLuint name) { glDeleteVertexArrays(1, &name); }
 inline void delete_query(GLuint name) { glDeleteQueries(1, &name); }
 inline void delete_memory(GLuint name) { glDeleteMemoryObjectsEXT(1, &name); }
+inline void delete_semaphore(GLuint name) { glDeleteSemaphoresEXT(1, &name); }
+inline void delete_sampler(GLuint name) { glDeleteSamplers(1, &name); }
 inline void delete_shader(GLuint name) { glDeleteShader(name); }
 inline void delete_program(GLuint name) { glDeleteProgram(name); }
 }  // namespace detail
@@ -44,6 +46,8 @@ using Framebuffer = Object<detail::delete_framebuffer>;
 using VertexArray = Object<detail::delete_vertex_array>;
 using Query = Object<detail::delete_query>;
 using Memory = Object<detail::delete_memory>;
+using Semaphore = Object<detail::delete_semaphore>;
+using Sampler = Object<detail::delete_sampler>;
 using Shader = Object<detail::delete_shader>;
 using Program = Object<detail::delete_program>;
 

@@ -10,7 +10,7 @@
 
 namespace mipfold::gl {
 
-/// A borrowed rectangle of one level and layer of an immutable texture.
+/// A borrowed rectangle of one level and layer of a texture.
 struct Region {
   GLuint texture = 0;
   Size size;
@@ -21,6 +21,8 @@ struct Region {
   /// Whether the texture is 2D, in the storage format, and sampled as it is stored, so that a pass needs no
   /// view of it.
   bool is_plain = false;
+  /// Set for a mutable texture, which can have no view. It reads the base level as it is stored.
+  GLuint sampler = 0;
 };
 
 /// Memory that another API allocated for a texture, and that must outlive it.
