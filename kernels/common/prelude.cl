@@ -53,6 +53,7 @@ typedef int2 ivec2;
 #define IO KERNEL_PARAMETERS, local float4* shared_sums
 #define io source, EACH_TARGET(TARGET_ARGUMENT) table, sums_in, sums_out, counters, ARGUMENT_NAMES, shared_sums
 
+vec4 table_vector(IO, int index) { return ((global const float4*)table)[index]; }
 void add_to_counter(IO, int counter, uint amount) { atomic_add(counters + counter, amount); }
 
 #if !NVIDIA

@@ -30,14 +30,29 @@ vec4 team_total(IO, vec4 sum, int team) {
   return sum;
 }
 
-// The value that the lane `distance` further on holds. The last lanes get one from the first.
-vec4 from_later_lane(IO, vec4 value, int distance) {
-  int other = (lane_index() + distance) & (LANES - 1);
-#if SUBGROUP == LANES
-  if (shuffles_work()) return shuffle_from(value, other);
+// Whether the first `count` lanes can exchange values by shuffles. If so, the other lanes need not make the calls below.
+bool can_shuffle(int count) {
+#if SUBGROUP
+  return SUBGROUP >= count && shuffles_work();
+#else
+  return false;
+#endif
+}
+
+// The value that another of the first `count` lanes holds. Without shuffles it uses that many places in shared memory.
+vec4 from_lane(IO, vec4 value, int other, int count) {
+#if SUBGROUP
+  if (can_shuffle(count)) return shuffle_from(value, other);
 #endif
   sync_lanes();
-  shared_sums[lane_index()] = value;
+  if (lane_index() < count) shared_sums[lane_index()] = value;
   sync_lanes();
   return shared_sums[other];
+}
+
+vec4 from_lane_xor(IO, vec4 value, int mask, int count) {
+#if SUBGROUP
+  if (can_shuffle(count)) return shuffle_xor(value, mask);
+#endif
+  return from_lane(io, value, (lane_index() ^ mask) & (count - 1), count);
 }

@@ -4,6 +4,9 @@
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #endif
+#if BINDLESS
+#extension GL_ARB_bindless_texture : require
+#endif
 #if UNROLL_ALL
 // Arrays stay in registers only if every loop over them is unrolled. Other compilers ignore this.
 #pragma optionNV(unroll all)
@@ -23,12 +26,29 @@
 uniform ivec2 origins[1 + TARGETS];
 
 layout(binding = 0) uniform sampler2D source;
+#if CLIMBS
+// The work-groups of one dispatch pass sums to each other, and count in the table.
+layout(std430, binding = 0) coherent restrict buffer Table { int table[]; };
+layout(std430, binding = 2) coherent restrict buffer SumsOut { vec4 sums_out[]; };
+#else
 layout(std430, binding = 0) restrict readonly buffer Table { int table[]; };
-layout(std430, binding = 1) restrict readonly buffer SumsIn { vec4 sums_in[]; };
 layout(std430, binding = 2) restrict writeonly buffer SumsOut { vec4 sums_out[]; };
+#endif
+layout(std430, binding = 0) readonly buffer TableVectors { vec4 mipfold_table_vectors[]; };
+layout(std430, binding = 1) restrict readonly buffer SumsIn { vec4 sums_in[]; };
 layout(std430, binding = 3) restrict buffer Counters { uint counters[]; };
 
+// Four words of the table, from word 4 × index on, in one load.
+vec4 table_vector(IO, int index) { return mipfold_table_vectors[index]; }
+
+#if FETCHES_BY_SAMPLER
+// A sampler object turns off the decoding of sRGB, which texelFetch need not obey.
+vec4 fetch(IO, ivec2 at) {
+  return textureLod(source, (vec2(at + origins[0]) + 0.5f) * (1.0f / vec2(textureSize(source, 0))), 0.0f);
+}
+#else
 vec4 fetch(IO, ivec2 at) { return texelFetch(source, at + origins[0], 0); }
+#endif
 // x and y are in texels. The centre of the first texel is 0.5.
 vec4 fetch_bilinear(IO, float x, float y) {
   return textureLod(source, (vec2(x, y) + vec2(origins[0])) / vec2(textureSize(source, 0)), 0.0f);
@@ -85,7 +105,9 @@ shared vec4 shared_sums[SHARED_SUMS];
 // barrier() orders shared memory too, so a memory barrier as well would only cost time.
 void sync_lanes() { barrier(); }
 
-#if TARGETS
+#if BINDLESS
+layout(bindless_image) restrict writeonly uniform image2D targets[TARGETS];
+#elif TARGETS
 layout(binding = 0) restrict writeonly uniform image2D targets[TARGETS];
 #endif
 void write_texel(IO, int target, ivec2 at, int width, vec4 value) {

@@ -19,10 +19,8 @@ ivec2 mip_size(ivec2 size, int level) { return ivec2(mip_side(size.x, level), mi
 
 bool is_inside(ivec2 at, ivec2 size) { return WHOLE_TILES == 1 || (at.x < size.x && at.y < size.y); }
 
-// Does nothing outside the target.
-void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
+void store_inside(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
 #if TARGETS
-  if (!is_inside(at, size)) return;
   vec4 value = resolve(sum);
 #if COVERAGE == COVERAGE_HISTOGRAM
   int bin = coverage_bin(value.w);
@@ -38,6 +36,11 @@ void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
 #endif
   write_texel(io, target, at, size.x, to_stored(value));
 #endif
+}
+
+// Does nothing outside the target.
+void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
+  if (is_inside(at, size)) store_inside(io, target, at, size, sum);
 }
 
 void store_sum(IO, ivec2 at, ivec2 size, vec4 sum) {

@@ -106,6 +106,68 @@ TEST(Library, MakesExactLevelsInEveryKindOfTexture) {
   EXPECT_LE(chained.error(0, {.op = Op::max}), 1) << "a rule that is a knob goes first";
 }
 
+TEST(Library, MakesExactLevelsInOrdinaryTextures) {
+  for (const auto& [internal, format] : {std::pair<GLenum, const char*>{GL_RGBA8, "rgba8"},
+                                         {GL_RGBA, "rgba8"},
+                                         {GL_RGB8, "rgb8"},
+                                         {GL_SRGB_ALPHA, "srgba8"},
+                                         {GL_SRGB8, "srgb8"},
+                                         {GL_R16F, "r16f"}}) {
+    for (const GLint filter : {GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR}) {
+      const CallerTexture texture(GL_TEXTURE_2D, internal, format, {75, 50}, 1, Allocation::tex_image);
+      glTextureParameteri(texture.name.name(), GL_TEXTURE_MIN_FILTER, filter);
+      generate_mipmap(texture.name.name(), {}, {.last_level = 2});
+      EXPECT_LE(texture.error(0, {}, 2), 1) << format << ", while it is incomplete";
+      texture.write(random_image({37, 25}, texture.format, 5), 1);
+      generate_mipmap(texture.name.name());
+      EXPECT_LE(texture.error(), 1) << format;
+    }
+  }
+  // These read their own results, or filter the source, which takes a view.
+  for (const char* strategy : {"compute.chain", "compute.chain:taps=bilinear"}) {
+    const CallerTexture fixed(GL_TEXTURE_2D, GL_RGBA8, "rgba8", {32, 32});
+    const CallerTexture loose(GL_TEXTURE_2D, GL_RGBA8, "rgba8", {32, 32}, 1, Allocation::tex_image);
+    for (const CallerTexture* texture : {&fixed, &loose})
+      generate_mipmap(texture->name.name(), {{.alpha = Alpha::independent}, strategy});
+    EXPECT_TRUE(fixed.read(3) == loose.read(3)) << strategy;
+  }
+}
+
+TEST(Library, MakesStorageImmutableOnlyWhenAsked) {
+  for (const auto& [target, internal, layers] :
+       {std::tuple<GLenum, GLenum, int>{GL_TEXTURE_2D, GL_SRGB8_ALPHA8, 1},
+        {GL_TEXTURE_2D, GL_SRGB_ALPHA, 1},
+        {GL_TEXTURE_CUBE_MAP, GL_SRGB8_ALPHA8, 6},
+        {GL_TEXTURE_2D_ARRAY, GL_SRGB8_ALPHA8, 2}}) {
+    const CallerTexture texture(target, internal, "srgba8", {64, 64}, layers, Allocation::tex_image);
+    const GLuint name = texture.name.name();
+    const auto is_immutable = [&] {
+      GLint value = GL_FALSE;
+      glGetTextureParameteriv(name, GL_TEXTURE_IMMUTABLE_FORMAT, &value);
+      return value != GL_FALSE;
+    };
+    generate_mipmap(name);
+    EXPECT_ERROR(generate_mipmap(name, {.strategy = "frag.box"}, {.make_immutable = true}), unsupported,
+                 "compute.*");
+    EXPECT_FALSE(is_immutable());
+    texture.write(random_image({32, 32}, srgba8, 5), 1);
+    generate_mipmap(name, {}, {.last_level = 2, .make_immutable = true});
+    EXPECT_TRUE(is_immutable());
+    for (int layer = 0; layer < layers; ++layer) {
+      EXPECT_TRUE(texture.read(0, layer) == texture.images[layer]);
+      EXPECT_LE(texture.error(layer), 1) << "the levels past the range are kept";
+    }
+  }
+}
+
+TEST(Library, APreparedChainLeavesTheTexturesParametersFree) {
+  const CallerTexture texture(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {1024, 512});
+  prepare_mipmap(texture.name.name())->run();
+  glTextureParameteri(texture.name.name(), GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+  EXPECT_EQ(glGetError(), GL_NO_ERROR);
+  EXPECT_LE(texture.error(), 1);
+}
+
 TEST(Library, FollowsANameToItsNewTexture) {
   for (unsigned seed = 0; seed < 3; ++seed) {
     const CallerTexture texture(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {128, 64}, 1,
@@ -233,7 +295,7 @@ std::vector<GLint64> state_now() {
 
 TEST(Library, IsRightWhateverStateItFindsAndLeavesItSo) {
   for (const Allocation allocation : {Allocation::tex_storage, Allocation::tex_image}) {
-    // Three channels take the way through pixel buffers.
+    // Three channels and a swizzle take the way through pixel buffers.
     const bool is_mutable = allocation == Allocation::tex_image;
     const CallerTexture texture(GL_TEXTURE_2D, is_mutable ? GL_SRGB8 : GL_SRGB8_ALPHA8,
                                 is_mutable ? "srgb8" : "srgba8", {128, 64}, 1, allocation);

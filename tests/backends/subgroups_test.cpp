@@ -63,8 +63,9 @@ TEST_P(Subgroups, TheFusedKernelsAreExactAtThisWidth) {
   };
   check("compute.fused", "srgba8", {256, 128}, {By{32}});
   check("compute.fused", "srgba8", {256, 128}, {To{{1, 1}}});
-  check("compute.fused", "srgba8", {256, 128}, {Mips{}});
-  check("compute.fused", "srgba8", {2048, 2048}, {Mips{}});
+  // No size here climbs. That repeats the imitation's barriers in only some lanes, which no driver allows.
+  check("compute.fused", "srgba8", {1024, 512}, {Mips{}});
+  check("compute.fused", "srgba8", {192, 128}, {Mips{}});
   check("compute.fused", "srgba8", {331, 277}, {Mips{}});
   check("compute.fused", "r32f", {200, 104}, {Mips{}, {.op = Op::max}});
   check("compute.fused:tile=32", "srgba8", {192, 128}, {Mips{}});

@@ -63,7 +63,9 @@ TEST(Plans, FusedScratchMemoryStaysWithinItsBound) {
       for (const char* strategy : {"compute.fused", "cl.fused:odd=cascade", "cpu.simd"}) {
         // One byte a texel leaves the least room.
         const Plan plan = plan_of(strategy, size, target, {}, parse_format("r8"));
-        const std::size_t allowed = (1 << 20) + area(size) / (std::holds_alternative<Mips>(target) ? 2 : 10);
+        const std::size_t tables = std::size_t{128} * (size.width + size.height);
+        const std::size_t allowed =
+            (1 << 20) + (std::holds_alternative<Mips>(target) ? area(size) / 2 + tables : area(size) / 10);
         EXPECT_LT(plan.scratch_bytes(), allowed)
             << strategy << " " << to_string(size) << " to " << to_string(plan.surfaces[1]);
       }

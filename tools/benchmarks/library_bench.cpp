@@ -1,5 +1,4 @@
-// Times mipfold::generate_mipmap in a context of the caller's, against the benchmark's figure for the same
-// work.
+// Times mipfold::generate_mipmap in a context of the caller's, on each kind of texture.
 #include <fmt/format.h>
 
 #include "core/patterns.hpp"
@@ -17,7 +16,7 @@ std::string time_calls(CacheFlush& flush, const std::function<void()>& call) {
   const auto query = gl::create<gl::Query>(glCreateQueries, GLenum{GL_TIME_ELAPSED});
   std::vector<double> host;
   flush.wake(Api::gl);
-  const Timing device = sample_times(51, [&] {
+  const Timing device = sample_times(21, [&] {
     flush(Api::gl);
     glBeginQuery(GL_TIME_ELAPSED, query.name());
     host.push_back(host_microseconds(call));
@@ -29,29 +28,41 @@ std::string time_calls(CacheFlush& flush, const std::function<void()>& call) {
   return fmt::format("{}, host {}", format_time(device.median), format_time(summarise(host).median));
 }
 
-void time_size(Devices& devices, CacheFlush& flush, Size size) {
-  Source source(devices, make_pattern("noise", size));
-  const Task task = make_task(size, srgba8, {Mips{}});
-  Comparison comparison(source, task, flush, {.extent = MeasureOptions::Extent::device_time});
-  comparison.add(Choice::parse("compute.fused"));
-  comparison.measure();
+// A texture as most programs make it.
+gl::TextureName mutable_texture(const Image& image, GLenum format) {
+  auto texture = gl::create<gl::TextureName>(glGenTextures);
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), image.size().width, image.size().height, 0,
+               GL_RGBA, GL_UNSIGNED_BYTE, image.bytes().data());
+  return texture;
+}
 
-  const gl::Texture fixed(size, GL_SRGB8_ALPHA8, static_cast<int>(task.levels.size()) + 1);
-  gl::upload(fixed.region(), source.image().view());
-  const auto loose = gl::create<gl::TextureName>(glGenTextures);
-  glBindTexture(GL_TEXTURE_2D, loose.name());
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-               source.image().bytes().data());
-  const gl::Texture thin(size, GL_SRGB8, static_cast<int>(task.levels.size()) + 1);
-  const auto request = prepare_mipmap(fixed.name());
-
-  fmt::print("| {} | {} ", format_size(size),
-             format_time(comparison.results().front().device_us.value().median));
-  for (const auto& call : std::initializer_list<std::function<void()>>{
-           [&] { generate_mipmap(fixed.name()); }, [&] { request->run(); },
-           [&] { generate_mipmap(loose.name()); }, [&] { glGenerateTextureMipmap(fixed.name()); }})
-    fmt::print("| {} ", time_calls(flush, call));
-  fmt::print("| {} |\n", size.width <= 2048 ? time_calls(flush, [&] { generate_mipmap(thin.name()); }) : "");
+void time_size(Devices& devices, Size size) {
+  CacheFlush flush(devices);  // A new one wakes the GPU again. These short calls let its clock drop.
+  const Image image = make_pattern("noise", size);
+  fmt::print("\n| {} | One call | Prepared | `glGenerateMipmap` | Time to prepare |\n", format_size(size));
+  const auto row = [&](std::string_view name, GLuint texture, const MipRange& range = {}) {
+    fmt::print("| {} | {} ", name, time_calls(flush, [&] { generate_mipmap(texture, {}, range); }));
+    static_cast<void>(prepare_mipmap(texture, {}, range));  // Compiles.
+    std::unique_ptr<PreparedRequest> request;
+    const double preparing = host_microseconds([&] { request = prepare_mipmap(texture, {}, range); });
+    fmt::print("| {} ", time_calls(flush, [&] { request->run(); }));
+    fmt::print("| {} | {} |\n", time_calls(flush, [&] { glGenerateTextureMipmap(texture); }),
+               format_time(preparing));
+  };
+  using Named = std::pair<std::string, GLenum>;
+  const Named srgb{"GL_SRGB8_ALPHA8", GL_SRGB8_ALPHA8};
+  const Named linear{"GL_RGBA8", GL_RGBA8};
+  for (const auto& [name, format] : {srgb, linear}) {
+    const gl::Texture texture(size, format, static_cast<int>(footprints(size, Mips{}).size()) + 1);
+    gl::upload(texture.region(), image.view());
+    row("Immutable " + name, texture.name());
+  }
+  for (const auto& [name, format] :
+       {linear, {"GL_RGBA", GL_RGBA}, srgb, {"GL_SRGB8", GL_SRGB8}, {"GL_RGB8", GL_RGB8}})
+    row("Mutable " + name, mutable_texture(image, format).name());
+  row("Mutable GL_SRGB8_ALPHA8, made immutable", mutable_texture(image, GL_SRGB8_ALPHA8).name(),
+      {.make_immutable = true});
 }
 
 }  // namespace
@@ -61,13 +72,8 @@ int main() {
   using namespace mipfold;
   try {
     Devices devices([] { return open_context(); }, {});
-    CacheFlush flush(devices);
-    fmt::print(
-        "{}\n| Size | `bench` | One call | Prepared | One call, mutable | "
-        "`glGenerateMipmap` | One call, three channels |\n",
-        devices.gl().renderer());
-    for (const Size size : {Size{2048, 2048}, Size{4096, 4096}, Size{8192, 8192}})
-      time_size(devices, flush, size);
+    fmt::print("{}\n", devices.gl().renderer());
+    for (const Size size : {Size{2048, 2048}, Size{4096, 4096}}) time_size(devices, size);
     release_gl_context();
     return 0;
   } catch (const std::exception& error) {

@@ -69,7 +69,9 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
   if (!choice.strategy().shader_kind)
     fail(ErrorCode::unsupported, "{} has no shader or kernel to export", choice.name());
   if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
-  const Plan plan = make_plan(choice, task, limits);
+  Limits bound = limits;
+  bound.has_bindless_images = false;  // The exported class binds images to units.
+  const Plan plan = make_plan(choice, task, bound);
   if (choice.strategy().shader_kind == ShaderKind::compute) gl::check_image_store(task.format);
   const bool is_opencl = choice.strategy().shader_kind == ShaderKind::opencl;
   auto [files, names] = plain_programs(plan);

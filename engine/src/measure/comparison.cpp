@@ -85,6 +85,7 @@ Comparison::Entry* Comparison::find(const Choice& choice) {
 void Comparison::describe_job(Result& info, const Plan& plan) const {
   Devices& devices = source_.devices();
   info.passes = plan.passes.size();
+  info.is_bindless = plan.is_bindless();
   info.scratch_bytes = plan.scratch_bytes();
   info.transport = devices.info(plan.api).transport;
   info.dispatches = dispatch_count(plan);

@@ -118,31 +118,56 @@ class Planner {
     if (!is_direct) finish(add_sum_buffer(pass, cells), 0);
   }
 
-  // Makes the large levels from the source. Returns how many.
-  int add_first_levels() {
-    const int min_levels = std::min(FusedLaunches::odd_levels, plan_.results);
-    if (!shares_tiles_) {
-      const auto weights = weights_on(texels_, 0, min_levels);
-      for (int level = 0; level < min_levels; ++level) add_strip(weights[level], results(level, 1));
-      return min_levels;
-    }
-    const int even = std::min({halvings(task_.size), launches_->pyramid_levels(), plan_.results});
-    const int count = std::max(even, min_levels);
-    plan_.passes.push_back(
-        {even >= min_levels ? launches_->pyramid(task_.size, even) : launches_->odd_pyramid(task_.size),
-         source_surface, results(0, count)});
-    return count;
+  // Whether the results from `first` on can be made from the unrounded result before them.
+  [[nodiscard]] bool follows_from_sums(int first) const {
+    return first == plan_.results || cascades_ || grids_[first - 1].tiles(common_cells(first));
+  }
+
+  void finish_from_last_pass(int done) {
+    if (done < plan_.results) finish(add_sum_buffer(plan_.passes.back(), grids_[done - 1]), done);
   }
 
   void plan_mips() {
-    const int done = add_first_levels();
-    if (done == plan_.results) return;
-    const Grid cells = common_cells(done);
-    if (cascades_ || grids_[done - 1].tiles(cells))
-      return finish(add_sum_buffer(plan_.passes.back(), grids_[done - 1]), done);
-    // The later levels cut through the texels of the earlier ones, so they read the source again.
-    const Grid pieces = strip_cells(cells);
-    finish(add_sum_buffer(add_strip(Resampling::between(texels_, pieces), {}), pieces), done);
+    if (!shares_tiles_) return plan_mips_in_strips();
+    const int all = plan_.results;
+    const int even = std::min({halvings(task_.size), launches_->tile_levels(), all});
+    if (all > even && launches_->can_climb(task_.size, all)) {
+      Launch launch = launches_->pyramid(task_.size, all);
+      const SumBufferId sums = plan_.add_sum_buffer(launch.table.size());
+      plan_.passes.push_back({std::move(launch), source_surface, results(0, all), std::nullopt, sums});
+    } else if (even >= std::min(walk_levels, all) && follows_from_sums(even)) {
+      plan_.passes.push_back({launches_->pyramid(task_.size, even), source_surface, results(0, even)});
+      finish_from_last_pass(even);
+    } else {
+      plan_walk();
+    }
+  }
+
+  void plan_walk() {
+    const Strips strips = launches_->strips(task_.size);
+    const int done = std::min(walk_levels, plan_.results);
+    const int last_level = cascades_ ? done : plan_.results;
+    plan_.passes.push_back({launches_->walk(strips, weights_on(texels_, 0, done), last_level), source_surface,
+                            results(0, done)});
+    if (last_level == done) return finish_from_last_pass(done);
+    const SumBufferId pieces = plan_.add_sum_buffer(strips.first_slot(last_level + 1));
+    plan_.passes.back().sums_out = pieces;
+    const int per_pass = launches_->limits.max_targets;
+    for (int first = done; first < last_level; first += per_pass) {
+      const int count = std::min(per_pass, last_level - first);
+      plan_.passes.push_back(
+          {launches_->pieces(strips, first + 1, count), source_surface, results(first, count), pieces});
+    }
+  }
+
+  // For a CPU. Each large level reads the source, and so do the cells that the later levels are summed from.
+  void plan_mips_in_strips() {
+    const int done = std::min(walk_levels, plan_.results);
+    const auto weights = weights_on(texels_, 0, done);
+    for (int level = 0; level < done; ++level) add_strip(weights[level], results(level, 1));
+    if (follows_from_sums(done)) return finish_from_last_pass(done);
+    const Grid cells = strip_cells(common_cells(done));
+    finish(add_sum_buffer(add_strip(Resampling::between(texels_, cells), {}), cells), done);
   }
 
   // Makes the results from `first` on. Each round makes those with small footprints, and a smaller grid of

@@ -9,12 +9,18 @@ namespace {
 
 // Columns that one work-item of kernels/strategies/fused_rows.cl keeps sums for: half of a first-level cache.
 constexpr int cpu_strip = 1024;
+// The work-groups that every device allows on a side of a dispatch.
+constexpr int max_groups = 65535;
 
 int log2_of(int power) { return std::countr_zero(static_cast<unsigned>(power)); }
 int floor_power_of_two(int value) { return static_cast<int>(std::bit_floor(static_cast<unsigned>(value))); }
 
 int subgroup_of(const FusedLaunches& launches) {
   return launches.knobs.subgroups == Knobs::Subgroups::on ? launches.limits.subgroup_lanes : 0;
+}
+
+int tile_of(const FusedLaunches& launches) {
+  return launches.limits.max_lanes >= 256 ? launches.knobs.tile : 32;
 }
 
 // Halves the team's longer side until it has at most `lanes` members.
@@ -25,8 +31,14 @@ Size shrink_team(Size team, int lanes) {
 
 }  // namespace
 
-int FusedLaunches::pyramid_levels() const {
-  return std::min(log2_of(limits.max_lanes >= 256 ? knobs.tile : 32), limits.max_targets);
+int FusedLaunches::tile_levels() const { return std::min(log2_of(tile_of(*this)), limits.max_targets); }
+
+bool FusedLaunches::can_climb(Size source, int levels) const {
+  // OpenCL 1.2 does not promise that one work-group sees what another wrote.
+  if (kind == ShaderKind::opencl || !std::has_single_bit(area(source))) return false;
+  return std::min(source.width, source.height) >= tile_of(*this) &&
+         (levels <= limits.max_targets ||
+          (limits.has_bindless_images && knobs.bindless == Knobs::Bindless::on));
 }
 
 int FusedLaunches::max_strip_width() const {
@@ -63,43 +75,98 @@ Launch FusedLaunches::block(Size source, Size block) const {
 }
 
 Launch FusedLaunches::pyramid(Size source, int levels) const {
-  const int tile = limits.max_lanes >= 256 ? knobs.tile : 32;
+  const int tile = tile_of(*this);
   // A small source needs more threads to a tile to fill the GPU.
   const int rounds = area(source) < 4'000'000 ? 2 : 4;
   const int lanes = tile * tile / 8 / rounds;
   const int subgroup = subgroup_of(*this) >= 32 && lanes >= subgroup_of(*this) ? subgroup_of(*this) : 0;
   // See LEVEL2_INDEX in the shader.
   const int padded_level2 = tile / 4 * (tile / 4 + 1);
-  constexpr int max_level4 = 16;
+  constexpr int block_lanes = 32;
+  std::size_t counters = 0;
+  for (int level = log2_of(tile); level < levels; level += 3) counters += area(mip_size(source, level));
   return {.kind = kind,
           .body = "shaders/strategies/fused_pyramid.glsl",
           .defines = {{"TILE", tile},
-                      {"LEVELS", levels},
+                      {"CLIMBS", counters != 0 ? 1 : 0},
                       {"WHOLE_TILES", source.width % tile == 0 && source.height % tile == 0 ? 1 : 0},
-                      {"SHARED_SUMS", (subgroup != 0 ? 1 : 2) * padded_level2 + max_level4},
+                      {"SHARED_SUMS", block_lanes + (subgroup != 0 ? 1 : 2) * padded_level2},
                       {"UNROLL_ALL", 1},
                       {"SUBGROUP", subgroup}},
           .lanes = lanes,
           .groups = {ceil_div(source.width, tile), ceil_div(source.height, tile)},
-          .arguments = {{"source_size", source}, {"round_rows", tile / 4 / rounds}, {"lanes", lanes}}};
+          .arguments = {{"source_size", source}, {"round_rows", tile / 4 / rounds}, {"one", 1}},
+          .table = Table(counters),
+          .is_bindless = levels > limits.max_targets};
 }
 
-Launch FusedLaunches::odd_pyramid(Size source) const {
-  constexpr int halo_lanes = 4;
-  const Size first = mip_size(source, 1);
-  const int subgroup = subgroup_of(*this) >= 32 ? subgroup_of(*this) : 0;
-  const int lanes = subgroup != 0 ? subgroup : 64;
+Strips FusedLaunches::strips(Size source) const {
+  Strips strips{source, subgroup_of(*this) == 64 ? 64 : 32};
+  // Tall strips have less halo and fewer pieces. So there are only as many as a large GPU runs at once.
+  const int wanted = (strips.halo() == 0 ? 2112 : 1584) * 32 / knobs.walk;
+  const int rows = ceil_div(source.height, std::max(1, wanted / strips.count().width));
+  strips.height = std::clamp(ceil_div(rows, 8) * 8, 16, 512);
+  return strips;
+}
+
+Launch FusedLaunches::walk(const Strips& strips, std::span<const Resampling> first_levels,
+                           int last_level) const {
+  WalkTable table = walk_table(strips, first_levels, last_level);
+  const int lanes = strips.lanes;
   return {.kind = kind,
-          .body = "shaders/strategies/fused_odd.glsl",
-          .defines = {{"CASCADE", knobs.odd == Knobs::Odd::cascade ? 1 : 0},
-                      {"WALK", knobs.walk},
-                      {"HALO_LANES", halo_lanes},
-                      {"SHARED_SUMS", lanes + 6 * (knobs.walk / 4 + 2)},
+          .body = "shaders/strategies/fused_walk.glsl",
+          .defines = {{"HALO", strips.halo()},
+                      {"BAND_ENTRY_SIZE", table.band_entry_size},
+                      {"PIECES", last_level > walk_levels ? 1 : 0},
+                      {"SHARED_SUMS", (strips.halo() == 0 ? 4 : 7) * lanes +
+                                          table.band_entry_size},  // See KEPT in the shader.
                       {"UNROLL_ALL", 1},
-                      {"SUBGROUP", subgroup}},
+                      {"SUBGROUP", subgroup_of(*this) == lanes ? lanes : 0}},
           .lanes = lanes,
-          .groups = {ceil_div(first.width, lanes - halo_lanes), ceil_div(first.height, knobs.walk / 2)},
-          .arguments = {{"source_size", source}}};
+          .groups = strips.count(),
+          .arguments = {{"source_size", strips.source},
+                        {"strip_bands", strips.height / band_rows},
+                        {"band_entries", table.band_entries}},
+          .table = std::move(table.words)};
+}
+
+Launch FusedLaunches::pieces(const Strips& strips, int first_level, int count) const {
+  constexpr int header_words = 8;
+  const Size batch{2, 2};
+  const int lanes = std::min(512, floor_power_of_two(limits.max_lanes));
+  Table table(header_words * static_cast<std::size_t>(count));
+  int groups = 0;
+  // The last level has the most pieces to a texel and takes longest, so it gets the first groups.
+  for (int job = count; job-- > 0;) {
+    const int level = first_level + job;
+    const Size target = mip_size(strips.source, level);
+    const auto team_side = [](int all_strips, int texels, int batch_side) {
+      const int pieces = texels == 1 ? all_strips : ceil_div(all_strips, texels) + 1;
+      return static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(pieces, batch_side))));
+    };
+    const Size team = shrink_team({team_side(strips.count().width, target.width, batch.width),
+                                   team_side(strips.count().height, target.height, batch.height)},
+                                  lanes);
+    const Table header{groups,        strips.first_slot(level), strips.slots(level).width, 0, target.width,
+                       target.height, log2_of(team.width),      log2_of(team.height)};
+    std::ranges::copy(header, &table[header_words * static_cast<std::size_t>(job)]);
+    groups += ceil_div(static_cast<int>(area(target)), lanes / (team.width * team.height));
+  }
+  const int rows = ceil_div(groups, max_groups);
+  return {.kind = kind,
+          .body = "shaders/strategies/fused_pieces.glsl",
+          .defines = {{"BATCH_WIDTH", batch.width},
+                      {"BATCH_HEIGHT", batch.height},
+                      {"SHARED_SUMS", lanes},
+                      {"UNROLL_ALL", 1},
+                      {"SUBGROUP", subgroup_of(*this)}},
+          .lanes = lanes,
+          .groups = {ceil_div(groups, rows), rows},
+          .arguments = {{"source_size", strips.source},
+                        {"strip_size", Size{strips.width(), strips.height}},
+                        {"groups_across", ceil_div(groups, rows)}},
+          .table = std::move(table),
+          .can_trace = false};
 }
 
 Launch FusedLaunches::strip(const Resampling& resampling) const {
@@ -186,8 +253,7 @@ Launch FusedLaunches::gather(std::span<const Resampling> jobs) const {
     std::ranges::copy(header, &table[header_words * job]);
     groups += ceil_div(static_cast<int>(area(target)), lanes / (team.width * team.height));
   }
-  // A dispatch may have as few as 65535 groups a side.
-  const int rows = ceil_div(groups, 65535);
+  const int rows = ceil_div(groups, max_groups);
   const Size source = jobs.front().source();
   return {.kind = kind,
           .body = "shaders/strategies/fused_gather.glsl",

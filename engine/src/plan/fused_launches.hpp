@@ -4,6 +4,7 @@
 
 #include "plan/knobs.hpp"
 #include "plan/plan.hpp"
+#include "plan/walk_table.hpp"
 
 namespace mipfold {
 
@@ -22,20 +23,25 @@ struct FusedLaunches {
   }
 
   static constexpr int max_block_side = 64;
-  /// The levels that odd_pyramid() makes.
-  static constexpr int odd_levels = 3;
 
-  /// The most levels that pyramid() makes.
-  [[nodiscard]] int pyramid_levels() const;
+  /// The levels within one of pyramid()'s tiles.
+  [[nodiscard]] int tile_levels() const;
+  /// Whether pyramid() can go on past those, to make this many levels in one dispatch.
+  [[nodiscard]] bool can_climb(Size source, int levels) const;
   /// The most columns that one of strip()'s footprints may overlap.
   [[nodiscard]] int max_strip_width() const;
 
   /// Whole blocks whose sides are powers of two.
   [[nodiscard]] Launch block(Size source, Size block) const;
-  /// Mip levels that each halve both sides evenly.
+  /// Mip levels that each halve both sides evenly. If it climbs, it needs a sum for each word of its table.
   [[nodiscard]] Launch pyramid(Size source, int levels) const;
-  /// The first mip levels of any size.
-  [[nodiscard]] Launch odd_pyramid(Size source) const;
+  /// The strips in which walk() reads this source.
+  [[nodiscard]] Strips strips(Size source) const;
+  /// The first mip levels of any size, and pieces of the later ones up to `last_level`.
+  [[nodiscard]] Launch walk(const Strips& strips, std::span<const Resampling> first_levels,
+                            int last_level) const;
+  /// Some of those later levels, from their pieces.
+  [[nodiscard]] Launch pieces(const Strips& strips, int first_level, int count) const;
   /// Any weights on the source.
   [[nodiscard]] Launch strip(const Resampling& resampling) const;
   /// Every mip level of a grid of sums, each from the one before, if one work-group can hold them.

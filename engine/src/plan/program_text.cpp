@@ -150,6 +150,7 @@ std::string built_in_program(const Plan& plan, const Pass& pass, std::string_vie
   text.define("BUFFERS", launch.kind == ShaderKind::opencl && plan.storage == Storage::buffers);
   text.define("NVIDIA", plan.dialect == Dialect::nvidia);
   text.define("SLICED", launch.slice.has_value());
+  text.define("BINDLESS", launch.is_bindless);
   text.define("CHECKS_LOOPS", plan.checked_loop_limit.has_value());
   text.define("CUT_LOOPS_COUNTER", cut_loops_counter);
   text.define("CUT_LOOPS_MARK", cut_loops_mark);
@@ -159,8 +160,9 @@ std::string built_in_program(const Plan& plan, const Pass& pass, std::string_vie
   text.define("WRITES_SUMS", pass.sums_out.has_value());
 
   auto defines = launch.defines;
-  for (const std::string_view optional : {"SUBGROUP", "SHARED_SUMS", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES",
-                                          "KEEP_ORDER", "TRACE", "FILTER_PASS"})
+  for (const std::string_view optional :
+       {"SUBGROUP", "SHARED_SUMS", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "KEEP_ORDER", "TRACE",
+        "FILTER_PASS", "CLIMBS", "FETCHES_BY_SAMPLER"})
     defines.emplace(optional, 0);
   defines.emplace("NEIGHBOURS", defines["FILTER_PASS"]);
   for (const auto& [name, value] : defines) text.define(name, value);

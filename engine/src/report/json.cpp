@@ -69,6 +69,8 @@ Json csv_row(const Run& run, const Result& result, const DeviceList& devices) {
   }
   for (const char* key : {"sharpness", "aliasing", "ringing"})
     row[key] = result.scores ? fields["scores"][key] : Json();
+  row.erase("bindless");
+  row["bindless"] = result.is_bindless;
   return row;
 }
 
@@ -116,6 +118,7 @@ Json result_json(const std::string& image, const Task& task, MeasureOptions::Cac
           {"estimate_us", or_null(result.estimate_us)},
           {"pass_us", passes_json(result)},
           {"dispatches", result.dispatches},
+          {"bindless", result.is_bindless},
           {"off_gl_device", result.is_off_gl_device},
           {"rms_error", or_null(result.rms_error)},
           {"level_errors", result.level_errors.empty() ? Json() : Json(result.level_errors)},

@@ -112,6 +112,11 @@ std::vector<std::string> notes_on(const Run& run, const DeviceList& devices) {
     if (!result.tiles.empty())
       notes.push_back(fmt::format("{} ran {}; its time does not include transferring them.", result.label(),
                                   result.tiles));
+    if (result.is_bindless)
+      notes.push_back(
+          fmt::format("{} ran as one dispatch with bindless images, as a prepared request does. "
+                      "Its knob bindless=off times the dispatches of a single call.",
+                      result.label()));
     if (result.dispatches > result.passes)
       notes.push_back(fmt::format("{} was split into {} dispatches, to avoid the GPU timeout.",
                                   result.label(), result.dispatches));

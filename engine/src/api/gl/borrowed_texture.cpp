@@ -1,6 +1,7 @@
 #include "api/gl/borrowed_texture.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "api/gl/state.hpp"
@@ -119,6 +120,35 @@ BorrowedTexture BorrowedTexture::inspect(GLuint name, std::optional<int> level) 
 
 bool BorrowedTexture::has_views() const { return immutable_levels > 0 && device_format(format) == format; }
 
+bool BorrowedTexture::can_be_sampled() const {
+  std::array<GLint, 4> swizzle{};
+  glGetTextureParameteriv(name, GL_TEXTURE_SWIZZLE_RGBA, swizzle.data());
+  return target == GL_TEXTURE_2D && !is_depth && level == parameter(GL_TEXTURE_BASE_LEVEL) &&
+         swizzle == std::array<GLint, 4>{GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+}
+
+bool BorrowedTexture::has_image_store() const {
+  GLint support = GL_NONE;
+  glGetInternalformativ(target, internal_format, GL_SHADER_IMAGE_STORE, 1, &support);
+  // The driver chooses the bits of an unsized format.
+  GLint bits = 0;
+  glGetTextureLevelParameteriv(name, level, GL_TEXTURE_RED_SIZE, &bits);
+  return is_complete && device_format(format) == format && format.transfer == Transfer::linear &&
+         (is_sized || bits == 8) && support == GL_FULL_SUPPORT;
+}
+
+GLenum BorrowedTexture::sized_format() const {
+  switch (internal_format) {
+    case GL_RED: return GL_R8;
+    case GL_RG: return GL_RG8;
+    case GL_RGB: return GL_RGB8;
+    case GL_RGBA: return GL_RGBA8;
+    case GL_SRGB: return GL_SRGB8;
+    case GL_SRGB_ALPHA: return GL_SRGB8_ALPHA8;
+    default: return internal_format;
+  }
+}
+
 GLenum BorrowedTexture::plain_format() const {
   return is_depth && (has_views() || has_copies()) ? internal_format : gl::storage_format(format);
 }
@@ -129,13 +159,27 @@ gl::TextureName BorrowedTexture::view(int count, int layer) const {
   return plain;
 }
 
-bool BorrowedTexture::has_levels(int count) const {
-  if (immutable_levels > 0) return true;
+bool BorrowedTexture::has_level(int offset) const {
   const ScopedBinding bound(target, name);
-  for (int offset = 1; offset <= count; ++offset)
-    for (int face = 0; face < face_count(*this); ++face)
-      if (!has_image(*this, face, offset)) return false;
+  for (int face = 0; face < face_count(*this); ++face)
+    if (!has_image(*this, face, offset)) return false;
   return true;
+}
+
+bool BorrowedTexture::has_levels(int count) const {
+  for (int offset = 1; offset <= count && immutable_levels == 0; ++offset)
+    if (!has_level(offset)) return false;
+  return true;
+}
+
+void BorrowedTexture::allocate_immutable() const {
+  const int levels = std::bit_width(static_cast<unsigned>(std::max(size.width, size.height)));
+  if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP)
+    glTextureStorage2D(name, levels, sized_format(), size.width, size.height);
+  else
+    glTextureStorage3D(name, levels, sized_format(), size.width, size.height, layers);
+  if (parameter(GL_TEXTURE_IMMUTABLE_FORMAT) == GL_FALSE)
+    fail(ErrorCode::out_of_memory, "OpenGL could not allocate immutable storage for texture {}", name);
 }
 
 void BorrowedTexture::define_levels(int count) const {
@@ -187,6 +231,18 @@ void PixelCopy::run() const {
   } else {
     glTextureSubImage3D(to.texture, to.level, to.x, to.y, to.layer, width, height, 1, order, type, nullptr);
   }
+}
+
+void FramebufferCopies::run() const {
+  const int before = gl::integer(GL_READ_FRAMEBUFFER_BINDING);
+  glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, from.front().texture, 0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+  for (std::size_t i = 0; i < to.size(); ++i)
+    glCopyTextureSubImage2D(to[i].texture, to[i].level, 0, 0, from[i].x, from[i].y, to[i].size.width,
+                            to[i].size.height);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, before);
+  // The attachment would keep the image's memory alive.
+  glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, 0, 0);
 }
 
 }  // namespace mipfold::api

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "backends/gl/texture.hpp"
 #include "core/format.hpp"
@@ -30,6 +31,10 @@ struct BorrowedTexture {
   [[nodiscard]] bool has_views() const;
   /// Whether glCopyImageSubData can move it to and from a plain texture.
   [[nodiscard]] bool has_copies() const { return is_sized && is_complete && device_format(format) == format; }
+  /// Whether a sampler object gives this level's texels as they are, apart from sRGB.
+  [[nodiscard]] bool can_be_sampled() const;
+  /// Whether its levels can be bound as images without a view.
+  [[nodiscard]] bool has_image_store() const;
   /// The format of the view or the staging texture that the passes use.
   [[nodiscard]] GLenum plain_format() const;
   /// Some levels of one layer as a plain texture.
@@ -38,6 +43,12 @@ struct BorrowedTexture {
   [[nodiscard]] bool has_levels(int count) const;
   /// Gives a mutable texture the next `count` levels, where it lacks them, as glGenerateMipmap would.
   void define_levels(int count) const;
+  /// Whether every layer has the image that belongs `offset` levels further on.
+  [[nodiscard]] bool has_level(int offset) const;
+  /// The internal format, with the size that an unsized one stands for.
+  [[nodiscard]] GLenum sized_format() const;
+  /// Replaces a mutable texture's images, from level 0 on, with a whole immutable chain. Its pixels are lost.
+  void allocate_immutable() const;
 };
 
 /// A copy from one texture to another.
@@ -50,6 +61,16 @@ struct PixelCopy {
   /// two textures, and is slow.
   std::optional<gl::HostLayout> buffered_as{};
   std::size_t buffer_bytes = 0;
+
+  void run() const;
+};
+
+/// Copies through a framebuffer, from one image into the levels of a 2D texture of three channels.
+/// glCopyImageSubData cannot drop a channel.
+struct FramebufferCopies {
+  GLuint framebuffer = 0;
+  std::vector<gl::Region> from;
+  std::vector<gl::Region> to;
 
   void run() const;
 };

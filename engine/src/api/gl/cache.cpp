@@ -25,10 +25,15 @@ Registry& registry() {
   return *all;
 }
 
-Plan plan_of(const PlanKey& key, const Limits& limits) {
+Plan plan_of(const PlanKey& key, Limits limits) {
   const Method method{key.rules, key.strategy};
-  return make_plan(choice_of(method, ShaderKind::compute),
-                   task_of(key.size, key.format, key.target, method, key.results), limits);
+  limits.has_bindless_images &= key.access == Access::bindless;
+  Plan plan = make_plan(choice_of(method, ShaderKind::compute),
+                        task_of(key.size, key.format, key.target, method, key.results), limits);
+  if (key.access == Access::sampler && key.format.transfer == Transfer::srgb)
+    for (Pass& pass : plan.passes)
+      std::get<Launch>(pass.work).defines["FETCHES_BY_SAMPLER"] = pass.input == source_surface ? 1 : 0;
+  return plan;
 }
 
 }  // namespace
@@ -37,7 +42,17 @@ Reduction::Reduction(gl::Device& device, PlanKey key)
     : key_(std::move(key)), plan_(plan_of(key_, device.limits())), executor_(device, plan_) {
   for (SurfaceId id = result_surface(plan_.results); id < std::ssize(plan_.surfaces); ++id)
     scratch_.emplace_back(plan_.surfaces[id], gl::storage_format(plan_.format_of(id)));
-  for (const Pass& pass : plan_.passes) image_units_ = std::max(image_units_, pass.targets.size());
+  for (const Pass& pass : plan_.passes)
+    if (!std::get<Launch>(pass.work).is_bindless) image_units_ = std::max(image_units_, pass.targets.size());
+}
+
+bool Reduction::filters() const {
+  return std::ranges::any_of(
+      plan_.passes, [](const Pass& pass) { return std::get<Launch>(pass.work).sampling != Sampling::fetch; });
+}
+
+bool Reduction::reads_results() const {
+  return std::ranges::any_of(plan_.passes, [&](const Pass& pass) { return plan_.is_result(pass.input); });
 }
 
 gl::Executor::Binding Reduction::bind(std::vector<gl::Region> regions) const {
@@ -52,6 +67,9 @@ GlCache::GlCache(const void* context)
       mark_(gl::create<gl::Buffer>(glCreateBuffers)),
       label_(fmt::format("mipfold {}", static_cast<const void*>(this))) {
   glObjectLabel(GL_BUFFER, mark_.name(), -1, label_.c_str());
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glSamplerParameteri(sampler(), filter, GL_NEAREST);
+  if (can_skip_decoding_) glSamplerParameteri(sampler(), GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
   const SavedSubroutines subroutines;
   const SavedBindings bindings(0);
   device_.probe_loops();

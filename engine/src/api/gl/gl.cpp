@@ -11,6 +11,7 @@
 namespace mipfold {
 namespace {
 
+using api::Access;
 using api::BorrowedTexture;
 using api::GlWork;
 
@@ -75,7 +76,7 @@ Portion portion_of(const BorrowedTexture& texture, int count, const Method& meth
 
 // The rectangle is in level `first`, and shrinks with each level after it.
 void add_chain(GlWork& work, const BorrowedTexture& texture, GLuint plain, int layer, int first,
-               const Portion& portion, const Method& method) {
+               const Portion& portion, const Method& method, Access access) {
   const auto [x, y, width, height] = portion.rect;
   std::vector<gl::Region> regions;
   regions.reserve(portion.levels + 1);
@@ -83,11 +84,56 @@ void add_chain(GlWork& work, const BorrowedTexture& texture, GLuint plain, int l
     regions.push_back(
         {plain, mip_size({width, height}, level), first + level, 0, x >> level, y >> level, true});
   work.copy_in(texture, layer, regions.front());
-  work.add({{width, height}, texture.format, Mips{}, portion.levels, method.rules, method.strategy}, regions);
+  work.add({{width, height}, texture.format, Mips{}, portion.levels, method.rules, method.strategy, access},
+           regions);
   for (const gl::Region& region : std::span(regions).subspan(1)) work.copy_out(texture, layer, region);
 }
 
-GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range) {
+GlWork reduce_work(GlImage source, GlImage target, const Method& method) {
+  GlWork work;
+  const auto from = BorrowedTexture::inspect(source.texture, source.level);
+  const auto to = BorrowedTexture::inspect(target.texture, target.level);
+  check_layers(from, source.layer, 1);
+  check_layers(to, target.layer, 1);
+  if (from.name == to.name && from.level == to.level && source.layer == target.layer)
+    fail(ErrorCode::bad_request, "the source and the target are the same image");
+  if (to.is_depth || to.format != from.format)
+    fail(ErrorCode::unsupported, "the source is {}, so the target must be too, and not {}",
+         to_string(from.format), to.is_depth ? "depth" : to_string(to.format));
+  api::PlanKey key{from.size, from.format, To{to.size}, 1, method.rules, method.strategy};
+  auto input = work.sampled_source(from, key);
+  if (input) {
+    key.access = Access::sampler;
+  } else {
+    input = {.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true};
+    work.copy_in(from, source.layer, *input);
+  }
+  const gl::Region output{.texture = work.open(to, 1, target.layer), .size = to.size, .is_plain = true};
+  work.add(key, {*input, output});
+  work.copy_out(to, target.layer, output);
+  work.allocate();
+  return work;
+}
+
+// The images that are there wait in other textures meanwhile.
+void make_immutable(unsigned name) {
+  const Method copying{{.color = Color::linear, .alpha = Alpha::independent}, "compute.box"};
+  const auto texture = BorrowedTexture::inspect(name, 0);
+  std::vector<std::pair<GlImage, gl::Texture>> kept;
+  for (int level = 0; level <= levels_after(texture.size); ++level) {
+    for (int layer = 0; layer < texture.layers && texture.has_level(level); ++layer) {
+      const auto& [image, copy] = kept.emplace_back(
+          GlImage{name, level, layer}, gl::Texture(mip_size(texture.size, level), texture.sized_format()));
+      reduce_work(image, {copy.name()}, copying).run();
+    }
+  }
+  glFinish();  // The old storage is about to be freed.
+  texture.allocate_immutable();
+  for (const auto& [image, copy] : kept) reduce_work({copy.name()}, image, copying).run();
+}
+
+// `access` is for a texture that has views.
+GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, Access access) {
   GlWork work;
   auto texture = BorrowedTexture::inspect(name, range.source_level);
   if (texture.is_depth)
@@ -103,37 +149,29 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range) {
   check_layers(texture, range.first_layer, layers);
   const Portion near = portion_of(texture, count, {api::rules_of(method)}, range.changed);
   if (near.levels == 0) return work;
-  for (int layer = range.first_layer; layer < range.first_layer + layers; ++layer) {
+  const api::PlanKey whole{texture.size, texture.format, Mips{}, count, method.rules, method.strategy};
+  if (range.make_immutable && texture.immutable_levels == 0) {
+    // A wrong method must fail while the texture is unchanged.
+    static_cast<void>(work.cache().reduction(whole));
+    MipRange same = range;
+    if (!texture.has_levels(count)) same.changed.reset();
+    make_immutable(name);
+    return mipmap_work(name, method, same, access);
+  }
+  if (!texture.has_views()) access = Access::views;
+  const bool is_whole = Size{near.rect.width, near.rect.height} == texture.size;
+  const bool is_in_place = is_whole && work.add_in_place(texture, whole);
+  for (int layer = range.first_layer; layer < range.first_layer + layers && !is_in_place; ++layer) {
     const GLuint plain = work.open(texture, count + 1, layer);
-    add_chain(work, texture, plain, layer, 0, near, method);
+    add_chain(work, texture, plain, layer, 0, near, method, access);
     const Size rest = mip_size(texture.size, near.levels);
     if (near.levels < count)
       add_chain(work, texture, plain, layer, near.levels,
-                {{0, 0, rest.width, rest.height}, count - near.levels}, method);
+                {{0, 0, rest.width, rest.height}, count - near.levels}, method, access);
   }
   work.allocate();
   // Last, when nothing else can fail.
   texture.define_levels(count);
-  return work;
-}
-
-GlWork reduce_work(GlImage source, GlImage target, const Method& method) {
-  GlWork work;
-  const auto from = BorrowedTexture::inspect(source.texture, source.level);
-  const auto to = BorrowedTexture::inspect(target.texture, target.level);
-  check_layers(from, source.layer, 1);
-  check_layers(to, target.layer, 1);
-  if (from.name == to.name && from.level == to.level && source.layer == target.layer)
-    fail(ErrorCode::bad_request, "the source and the target are the same image");
-  if (to.is_depth || to.format != from.format)
-    fail(ErrorCode::unsupported, "the source is {}, so the target must be too, and not {}",
-         to_string(from.format), to.is_depth ? "depth" : to_string(to.format));
-  const gl::Region input{.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true};
-  const gl::Region output{.texture = work.open(to, 1, target.layer), .size = to.size, .is_plain = true};
-  work.copy_in(from, source.layer, input);
-  work.add({from.size, from.format, To{to.size}, 1, method.rules, method.strategy}, {input, output});
-  work.copy_out(to, target.layer, output);
-  work.allocate();
   return work;
 }
 
@@ -161,7 +199,7 @@ class GlRequest final : public PreparedRequest {
 }  // namespace
 
 void generate_mipmap(unsigned texture, const Method& method, const MipRange& range) {
-  mipmap_work(texture, method, range).run();
+  mipmap_work(texture, method, range, Access::views).run();
 }
 
 void reduce(GlImage source, GlImage target, const Method& method) {
@@ -170,7 +208,7 @@ void reduce(GlImage source, GlImage target, const Method& method) {
 
 std::unique_ptr<PreparedRequest> prepare_mipmap(unsigned texture, const Method& method,
                                                 const MipRange& range) {
-  return std::make_unique<GlRequest>(mipmap_work(texture, method, range));
+  return std::make_unique<GlRequest>(mipmap_work(texture, method, range, Access::bindless));
 }
 
 std::unique_ptr<PreparedRequest> prepare_reduce(GlImage source, GlImage target, const Method& method) {

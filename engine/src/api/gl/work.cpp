@@ -47,6 +47,55 @@ void GlWork::copy_out(const BorrowedTexture& texture, int layer, const gl::Regio
         {GL_TEXTURE_2D, region, texture.target, in_callers_texture(texture, layer, region)}, texture));
 }
 
+// They share one image, because attaching another to a framebuffer takes longer than copying a small level.
+std::vector<gl::Region> GlWork::stage_levels(const BorrowedTexture& texture, int count) {
+  const Size first = mip_size(texture.size, 1);
+  std::vector<gl::Region> regions{{.size = first, .is_plain = true}};
+  int width = 0;
+  for (int offset = 2; offset <= count; ++offset) {
+    regions.push_back(
+        {.size = mip_size(texture.size, offset), .x = width, .y = first.height, .is_plain = true});
+    width += regions.back().size.width;
+  }
+  const Size all{std::max(width, first.width), first.height + mip_size(first, 1).height};
+  staging_textures_.push_back(cache_->staging_texture(all, texture.plain_format(), 1));
+  for (gl::Region& region : regions) region.texture = staging_textures_.back()->name();
+  return regions;
+}
+
+std::optional<gl::Region> GlWork::sampled_source(const BorrowedTexture& texture, PlanKey key) {
+  const bool decodes = texture.format.transfer == Transfer::srgb && !cache_->can_skip_decoding();
+  key.access = Access::sampler;
+  if (texture.has_views() || decodes || !texture.can_be_sampled() || cache_->reduction(key)->filters())
+    return std::nullopt;
+  // A sampler counts levels from the base level.
+  return gl::Region{
+      .texture = texture.name, .size = texture.size, .is_plain = true, .sampler = cache_->sampler()};
+}
+
+bool GlWork::add_in_place(const BorrowedTexture& texture, PlanKey key) {
+  const auto source = sampled_source(texture, key);
+  if (!source) return false;
+  key.access = Access::sampler;
+  std::vector<gl::Region> levels;
+  for (int offset = 1; offset <= key.results; ++offset)
+    levels.push_back({texture.name, mip_size(texture.size, offset), texture.level + offset, 0, 0, 0, true});
+  const bool stores_in_place = texture.has_image_store() && !cache_->reduction(key)->reads_results();
+  const std::vector<gl::Region> targets = stores_in_place ? levels : stage_levels(texture, key.results);
+  std::vector<gl::Region> regions{*source};
+  regions.insert(regions.end(), targets.begin(), targets.end());
+  add(key, std::move(regions));
+  if (stores_in_place) return true;
+
+  if (texture.format.channels == Channels::rgb && texture.format.encoding == Encoding::unorm8) {
+    steps_.emplace_back(FramebufferCopies{cache_->framebuffer(), targets, levels});
+    return true;
+  }
+  for (std::size_t i = 0; i < levels.size(); ++i)
+    steps_.emplace_back(with_pixel_buffer({GL_TEXTURE_2D, targets[i], texture.target, levels[i]}, texture));
+  return true;
+}
+
 void GlWork::add(PlanKey key, std::vector<gl::Region> regions) {
   const auto reduction = cache_->reduction(std::move(key));
   image_units_ = std::max(image_units_, reduction->image_units());
@@ -71,6 +120,8 @@ void GlWork::run() const {
   for (const auto& step : steps_) {
     if (const auto* passes = std::get_if<Passes>(&step))
       passes->reduction->executor().run(passes->binding);
+    else if (const auto* copies = std::get_if<FramebufferCopies>(&step))
+      copies->run();
     else
       std::get<PixelCopy>(step).run();
   }

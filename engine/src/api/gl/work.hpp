@@ -24,6 +24,11 @@ class GlWork {
   void copy_in(const BorrowedTexture& texture, int layer, const gl::Region& region);
   void copy_out(const BorrowedTexture& texture, int layer, const gl::Region& region);
   void add(PlanKey key, std::vector<gl::Region> regions);
+  /// A texture without views as the source of passes, with no copy, if that is possible. Their key must then
+  /// have Access::sampler.
+  [[nodiscard]] std::optional<gl::Region> sampled_source(const BorrowedTexture& texture, PlanKey key);
+  /// Adds a whole chain that reads a texture without views where it is, if that is possible.
+  [[nodiscard]] bool add_in_place(const BorrowedTexture& texture, PlanKey key);
   /// Call it once, after the last step.
   void allocate();
 
@@ -35,10 +40,12 @@ class GlWork {
     gl::Executor::Binding binding;
   };
 
+  [[nodiscard]] std::vector<gl::Region> stage_levels(const BorrowedTexture& texture, int count);
+
   std::shared_ptr<GlCache> cache_;
   std::vector<gl::TextureName> views_;
   std::vector<std::shared_ptr<const gl::Texture>> staging_textures_;
-  std::vector<std::variant<Passes, PixelCopy>> steps_;
+  std::vector<std::variant<Passes, PixelCopy, FramebufferCopies>> steps_;
   gl::Buffer pixels_;
   std::size_t image_units_ = 0;
 };

@@ -104,6 +104,7 @@ Device::Device(GLADloadfunc load) {
              .max_targets =
                  std::min({integer(GL_MAX_COMPUTE_IMAGE_UNIFORMS), integer(GL_MAX_IMAGE_UNITS), max_images}),
              .subgroup_lanes = subgroup_lanes(),
+             .has_bindless_images = has_extension("GL_ARB_bindless_texture"),
              .watchdog_seconds = watchdog_seconds(hardware_)};
   // Mesa's software renderers cannot allocate more, and GL has no query for it.
   if (hardware_.processor == Processor::cpu) limits_.max_surface_bytes = std::size_t{2} << 30;

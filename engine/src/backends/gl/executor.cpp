@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "core/fail.hpp"
 #include "plan/program_text.hpp"
 #include "plan/slices.hpp"
 
 namespace mipfold::gl {
 namespace {
+
+// After level 0, in the largest texture.
+constexpr int max_levels = 15;
 
 bool feeds(const Pass& writer, const Pass& reader) {
   if (reader.sums_in) return writer.sums_out == reader.sums_in;
@@ -93,6 +97,8 @@ Executor::Executor(Device& device, const Plan& plan)
           glGetUniformLocation(prepared.program->name(), uniform.name.c_str()));
     if (launch->vertex_shader.empty())
       prepared.origins_location = glGetUniformLocation(prepared.program->name(), "origins");
+    if (launch->is_bindless)
+      prepared.targets_location = glGetUniformLocation(prepared.program->name(), "targets");
     prepared.table = make_buffer(std::span(launch->table).size_bytes(), launch->table.data());
     const bool is_compute = launch->kind == ShaderKind::compute;
     if (is_compute && !pass.targets.empty()) check_image_store(plan.format_of(pass.targets.front()));
@@ -154,7 +160,21 @@ Executor::Binding Executor::bind(std::span<const Region> surfaces) const {
   }
   binding.images_.reserve(passes_.size());
   for (const Pass& pass : plan_.passes) binding.images_.push_back(images_of(pass, binding.regions_));
+  for (std::size_t index = 0; index < passes_.size(); ++index)
+    if (passes_[index].targets_location != -1) make_handles(index, binding);
   return binding;
+}
+
+// A handle freezes its texture's parameters for good, so each gets a view of its own.
+void Executor::make_handles(std::size_t index, Binding& binding) const {
+  for (const SurfaceId target : plan_.passes[index].targets) {
+    const GLenum format = storage_format(plan_.format_of(target));
+    const TextureName& view = binding.views_.emplace_back(make_view(binding.regions_[target], format));
+    const GLuint64 handle = glGetImageHandleARB(view.name(), 0, GL_FALSE, 0, format);
+    if (handle == 0) fail(ErrorCode::device, "OpenGL gave no handle for an image; try the knob bindless=off");
+    glMakeImageHandleResidentARB(handle, GL_WRITE_ONLY);
+    binding.images_[index].handles.push_back(handle);
+  }
 }
 
 void Executor::launch(std::size_t index, const Binding& binding) const {
@@ -168,13 +188,13 @@ void Executor::launch(std::size_t index, const Binding& binding) const {
     set_uniform(prepared.argument_locations[i], launch.arguments[i].values);
   for (std::size_t i = 0; i < launch.uniforms.size(); ++i)
     set_uniform(prepared.uniform_locations[i], launch.uniforms[i]);
-  std::array<std::array<GLint, 2>, 1 + max_images> origins{{{input.x, input.y}}};
+  std::array<std::array<GLint, 2>, 1 + max_levels> origins{{{input.x, input.y}}};
   for (std::size_t n = 0; n < pass.targets.size(); ++n)
     origins.at(1 + n) = {binding.regions_[pass.targets[n]].x, binding.regions_[pass.targets[n]].y};
   glUniform2iv(prepared.origins_location, static_cast<GLsizei>(1 + pass.targets.size()),
                origins.front().data());
   glBindTextureUnit(0, images.input.name() != 0 ? images.input.name() : input.texture);
-  glBindSampler(0, 0);
+  glBindSampler(0, input.sampler);
   for (GLuint read = 0; read < images.reads.size(); ++read)
     glBindTextureUnit(1 + read, images.reads[read].name());
   const auto sum_buffer = [&](std::optional<SumBufferId> id) { return id ? sum_buffers_[*id].name() : 0; };
@@ -194,7 +214,10 @@ void Executor::launch(std::size_t index, const Binding& binding) const {
       device_.draw();
     if (launch.encodes_srgb) glDisable(GL_FRAMEBUFFER_SRGB);
   } else {
-    for (GLuint unit = 0; unit < pass.targets.size(); ++unit) {
+    if (launch.is_bindless)
+      glUniformHandleui64vARB(prepared.targets_location, static_cast<GLsizei>(images.handles.size()),
+                              images.handles.data());
+    for (GLuint unit = 0; unit < pass.targets.size() && !launch.is_bindless; ++unit) {
       const Region& target = binding.regions_[pass.targets[unit]];
       glBindImageTexture(unit, target.texture, target.level, GL_FALSE, 0, GL_WRITE_ONLY,
                          storage_format(plan_.format_of(pass.targets[unit])));

@@ -274,6 +274,7 @@ void slot_timings(const Frame& frame, int slot, Length length) {
   accuracy_lines(frame, result, length);
   std::string how = result.tiles;
   if (how.empty()) how = fmt::format("{} {}", result.passes, result.passes == 1 ? "pass" : "passes");
+  if (result.is_bindless) how += ", bindless";
   if (result.dispatches > result.passes) how += fmt::format(" in {} dispatches", result.dispatches);
   if (result.transport) how += fmt::format(", over {}", to_string(*result.transport));
   if (by_host) how += ", CPU clock";
