@@ -84,34 +84,52 @@ TEST(Clocks, EventsThatReadZeroGiveWayToTheHostsClock) {
   }
 }
 
+TEST(Transports, EachFallsBackOnFinishesAndSaysWhy) {
+  using enum SharingStandIn::Behaviour;
+  const auto on = open_devices();
+  for (const auto& [behaviour, kind, reason] :
+       {std::tuple{has_no_gl_event, TransportKind::gl_sharing, "does not list cl_khr_gl_event"},
+        {has_no_gl_semaphores, TransportKind::external_memory, "OpenGL has no GL_EXT_semaphore"},
+        {has_no_opencl_semaphores, TransportKind::external_memory, "has no cl_khr_semaphore"},
+        {has_no_vulkan_semaphores, TransportKind::external_memory,
+         "Vulkan has no VK_KHR_external_semaphore"}}) {
+    const SharingStandIn stand_in(behaviour);
+    on->change_opencl(kind, "");
+    const DeviceInfo& info = on->info(Api::cl);
+    EXPECT_EQ(info.transport_method, TransportMethod::finishes);
+    EXPECT_THAT(info.why_finishes, HasSubstr(reason));
+    on->change_opencl(std::nullopt, "");
+  }
+}
+
 TEST(StandIn, CatchesEachBreach) {
   const auto on = open_devices();
-  const SharingStandIn stand_in;
+  const SharingStandIn stand_in(SharingStandIn::Behaviour::has_no_gl_event);
   Transport& transport = *ocl::ClBackend::of(*on).transport();
   const cl::CommandQueue& queue = transport.device().queue();
   const std::array textures{transport.allocate({4, 4}, rgba8), transport.allocate({4, 4}, rgba8)};
-  Links links;
-  links.add(transport.link(textures[0], rgba8, Storage::images, Link::Flow::to_opencl));
-  links.add(transport.link(textures[1], rgba8, Storage::images, Link::Flow::to_gl));
-  const Image pixels({4, 4}, rgba8);
-
   const Plan copy =
       make_plan(Choice::parse("cl.box"), make_task({4, 4}, rgba8, {By{1}}), on->limits(Api::cl, rgba8));
-  ocl::Executor(transport.device(), copy, std::array{links.all[0].surface, links.all[1].surface}).run();
+  const auto hand_over = transport.link(copy, textures[0], {&textures[1], 1});
+  const std::vector surfaces = hand_over->surfaces();
+  const std::vector images{surfaces[0].memory, surfaces[1].memory};
+  const Image pixels({4, 4}, rgba8);
+
+  ocl::Executor(transport.device(), copy, surfaces).run();
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("a kernel used a texture that GL holds"));
 
   gl::upload(textures[0].region(), pixels.view());
-  queue.enqueueAcquireGLObjects(&links.memories);
+  queue.enqueueAcquireGLObjects(&images);
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("acquired before GL had finished"));
   gl::upload(textures[0].region(), pixels.view());
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("GL used a texture that OpenCL holds"));
-  transport.acquire(links);
+  hand_over->acquire();
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("acquired twice"));
 
-  queue.enqueueReleaseGLObjects(&links.memories);
+  queue.enqueueReleaseGLObjects(&images);
   gl::upload(textures[0].region(), pixels.view());
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("GL went on before the release had finished"));
-  transport.release(links);
+  hand_over->release();
   EXPECT_THAT(SharingStandIn::take_breaches(), Contains("released what was not acquired"));
 }
 

@@ -3,7 +3,11 @@
 #include <gtest/gtest.h>
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
+#include <cstring>
+#include <functional>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "backends/cl/device.hpp"
@@ -14,52 +18,108 @@
 namespace mipfold::testing {
 namespace {
 
+using Behaviour = SharingStandIn::Behaviour;
+
 struct Shared {
   gl::Region region;
   bool is_readable = true;
   bool is_acquired = false;
 };
 
+// What OpenCL has done, but nobody may see before a wait.
+struct Delivery {
+  GLuint texture = 0;
+  std::function<void()> deliver;
+};
+
+// What a signal promises to the API that waits for it.
+struct Signal {
+  std::vector<GLuint> textures{};
+  std::size_t deliveries = 0;
+  bool is_submitted = false;
+};
+
 struct State {
-  SharingStandIn::Behaviour behaviour;
+  Behaviour behaviour;
   std::map<cl_mem, Shared> images{};
   std::map<cl_kernel, std::map<cl_uint, cl_mem>> arguments{};
-  // These keep the keys of the two maps alive, or a new object could get the address of an old one.
+  // These keep the keys of the maps alive, or a new object could get the address of an old one.
   std::vector<cl::Memory> kept_images{};
   std::vector<cl::Kernel> kept_kernels{};
+  std::vector<cl::Event> kept_events{};
   std::vector<std::string> breaches{};
-  bool gl_is_finished = false;
-  bool release_is_pending = false;
+  std::set<GLuint> busy_textures{};  // GL has used them, and OpenCL has not waited for that.
+  bool is_reading_back = false;      // Into a pixel buffer.
+  std::vector<Delivery> deliveries{};
+  std::size_t delivered = 0;
+  std::map<cl_event, std::size_t> deliveries_before{};
+  std::vector<VkSemaphore> gl_semaphores{nullptr};  // By name.
+  std::map<VkSemaphore, Signal> signals{};
   bool is_lost = false;
   int acquisitions = 0;
+  int host_waits = 0;
   // Textures in imported memory. OpenCL's import is matched with the oldest of its size.
   std::vector<gl::Region> imported{};
 };
 std::optional<State> state;
+std::optional<MissingWaits::For> missing_waits;
+
+bool behaves(Behaviour behaviour) { return state && state->behaviour == behaviour; }
+
+void deliver_until(std::size_t count) {
+  while (state->delivered < count) std::exchange(state->deliveries[state->delivered++].deliver, {})();
+}
 
 void gl_uses(GLuint texture) {
-  state->gl_is_finished = false;
-  require(!state->release_is_pending, "GL went on before the release had finished");
+  state->busy_textures.insert(texture);
+  require(std::ranges::count(std::span(state->deliveries).subspan(state->delivered), texture,
+                             &Delivery::texture) == 0,
+          "GL went on before the release had finished");
   for (const auto& [image, shared] : state->images)
     require(!shared.is_acquired || shared.region.texture != texture, "GL used a texture that OpenCL holds");
 }
 
-template <auto& Function>
-Replaced<Function> watched() {
-  return Replaced<Function>([](GLuint texture, auto... rest) {
-    gl_uses(texture);
-    Replaced<Function>::real(texture, rest...);
-  });
+void give_signal(VkSemaphore semaphore, Signal signal) {
+  require(state->signals.insert_or_assign(semaphore, std::move(signal)).second,
+          "a semaphore was signalled twice");
+}
+
+Signal take_signal(VkSemaphore semaphore) {
+  const auto found = state->signals.extract(semaphore);
+  require(found && found.mapped().is_submitted, "a wait came before its signal was submitted");
+  return found ? found.mapped() : Signal{};
+}
+
+// Only GL's signals name textures.
+void submit_signals(bool of_gl) {
+  for (auto& [semaphore, signal] : state->signals) signal.is_submitted |= signal.textures.empty() != of_gl;
 }
 
 struct GlWatcher {
   Replaced<glFinish> finish{[] {
     Replaced<glFinish>::real();
-    state->gl_is_finished = true;
+    state->busy_textures.clear();
+    state->is_reading_back = false;
+    ++state->host_waits;
   }};
-  Replaced<glGetTextureSubImage> read = watched<glGetTextureSubImage>();
-  Replaced<glTextureSubImage2D> write = watched<glTextureSubImage2D>();
-  Replaced<glCopyImageSubData> copy = watched<glCopyImageSubData>();
+  Replaced<glFlush> flush{[] { submit_signals(true); }};
+  Replaced<glGetTextureSubImage> read{[](GLuint texture, auto... rest) {
+    gl_uses(texture);
+    GLint pixel_buffer = 0;
+    glGetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &pixel_buffer);
+    state->is_reading_back |= pixel_buffer != 0;
+    Replaced<glGetTextureSubImage>::real(texture, rest...);
+  }};
+  Replaced<glTextureSubImage2D> write{[](GLuint texture, auto... rest) {
+    gl_uses(texture);
+    Replaced<glTextureSubImage2D>::real(texture, rest...);
+  }};
+  Replaced<glCopyImageSubData> copy{
+      [](GLuint from, GLenum target, GLint level, GLint x, GLint y, GLint z, GLuint to, auto... rest) {
+        gl_uses(from);
+        gl_uses(to);
+        Replaced<glCopyImageSubData>::real(from, target, level, x, y, z, to, rest...);
+      }};
   std::shared_ptr<void> imports = watch_gl_imports();
   // The imported memory is never used: the texture gets storage of its own, like every other one here.
   Replaced<glTextureStorageMem2DEXT> store{
@@ -67,6 +127,21 @@ struct GlWatcher {
         glTextureStorage2D(texture, levels, format, width, height);
         state->imported.push_back({texture, {width, height}});
       }};
+
+  Replaced<glGenSemaphoresEXT> create{[](GLsizei, GLuint* name) {
+    *name = static_cast<GLuint>(state->gl_semaphores.size());
+    state->gl_semaphores.emplace_back();
+  }};
+  Replaced<glDeleteSemaphoresEXT> destroy{
+      [](GLsizei, const GLuint* name) { state->signals.erase(state->gl_semaphores.at(*name)); }};
+  Replaced<glSignalSemaphoreEXT> signal{
+      [](GLuint name, GLuint, const GLuint*, GLuint count, const GLuint* textures, const GLenum*) {
+        give_signal(state->gl_semaphores.at(name), {{textures, textures + count}});
+      }};
+  Replaced<glWaitSemaphoreEXT> wait{[](GLuint name, auto...) {
+    if (missing_waits != MissingWaits::For::opencl)
+      deliver_until(take_signal(state->gl_semaphores.at(name)).deliveries);
+  }};
 };
 std::optional<GlWatcher> watcher;
 
@@ -82,41 +157,80 @@ cl_mem make_image(cl_context context, const gl::Region& region, cl_int* error) {
   return image;
 }
 
-void move_pixels(cl_command_queue queue, cl_mem image, const gl::Region& region, bool to_opencl) {
-  if (state->behaviour == SharingStandIn::Behaviour::loses_pixels) return;
-  const auto [width, height] = region.size;
+// With `is_ordered` false, OpenCL has not waited for GL's writes, and gets spoiled pixels.
+void move_pixels(cl_command_queue queue, cl_mem image, const gl::Region& region, bool to_opencl,
+                 bool is_ordered) {
+  if (behaves(Behaviour::loses_pixels)) return;
+  const Size size = region.size;
   const std::array<std::size_t, 3> origin{};
-  const std::array<std::size_t, 3> extent{static_cast<std::size_t>(width), static_cast<std::size_t>(height),
-                                          1};
-  std::vector<std::uint32_t> pixels(area(region.size));
-  const std::vector<std::uint32_t> spoiled(pixels.size(), 0xdeadbeef);
-  if (to_opencl)
-    Replaced<glGetTextureSubImage>::real(region.texture, 0, 0, 0, 0, width, height, 1, GL_RGBA,
-                                         GL_UNSIGNED_BYTE, width * height * 4, pixels.data());
-  else
+  const std::array<std::size_t, 3> extent{static_cast<std::size_t>(size.width),
+                                          static_cast<std::size_t>(size.height), 1};
+  using Pixels = std::vector<std::uint32_t>;
+  const auto write_gl = [region](const Pixels& pixels) {
+    Replaced<glTextureSubImage2D>::real(region.texture, 0, 0, 0, region.size.width, region.size.height,
+                                        GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  };
+  Pixels pixels(area(size));
+  const Pixels spoiled(pixels.size(), 0xdeadbeef);
+  if (to_opencl) {
+    Replaced<glGetTextureSubImage>::real(region.texture, 0, 0, 0, 0, size.width, size.height, 1, GL_RGBA,
+                                         GL_UNSIGNED_BYTE, size.width * size.height * 4, pixels.data());
+    write_gl(spoiled);
+  } else {
     clEnqueueReadImage(queue, image, CL_TRUE, origin.data(), extent.data(), 0, 0, pixels.data(), 0, nullptr,
                        nullptr);
-  Replaced<glTextureSubImage2D>::real(region.texture, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
-                                      (to_opencl ? spoiled : pixels).data());
+    state->deliveries.push_back({region.texture, [=] { write_gl(pixels); }});
+  }
   clEnqueueWriteImage(queue, image, CL_TRUE, origin.data(), extent.data(), 0, 0,
-                      (to_opencl ? pixels : spoiled).data(), 0, nullptr, nullptr);
+                      (to_opencl && is_ordered ? pixels : spoiled).data(), 0, nullptr, nullptr);
 }
 
-template <bool Acquires>
+template <bool Acquires, bool IsGlSharing>
 cl_int hand_over(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint /*waits*/,
-                 const cl_event* /*list*/, cl_event* /*event*/) {
-  require(!Acquires || state->gl_is_finished, "acquired before GL had finished");
+                 const cl_event* /*list*/, cl_event* event) {
+  const bool is_implicit = IsGlSharing && !behaves(Behaviour::has_no_gl_event);
   for (cl_mem image : std::span(images, count)) {
     const auto found = state->images.find(image);
     if (found == state->images.end()) return CL_INVALID_GL_OBJECT;
+    const bool is_ordered = is_implicit || !state->busy_textures.contains(found->second.region.texture);
+    require(!Acquires || is_ordered, "acquired before GL had finished");
     require(std::exchange(found->second.is_acquired, Acquires) != Acquires,
             Acquires ? "acquired twice" : "released what was not acquired");
-    move_pixels(queue, image, found->second.region, Acquires);
+    move_pixels(queue, image, found->second.region, Acquires, is_ordered);
   }
+  if (is_implicit) deliver_until(state->deliveries.size());
   state->acquisitions += Acquires ? 1 : 0;
-  state->release_is_pending = !Acquires;
-  state->gl_is_finished = false;
+  return event != nullptr ? clEnqueueMarkerWithWaitList(queue, 0, nullptr, event) : CL_SUCCESS;
+}
+
+// OpenCL's name for a semaphore is Vulkan's.
+cl_semaphore_khr import_semaphore(cl_context /*context*/, const cl_semaphore_properties_khr* properties,
+                                  cl_int* error) {
+  require(properties[0] == CL_SEMAPHORE_TYPE_KHR && properties[1] == CL_SEMAPHORE_TYPE_BINARY_KHR,
+          "a semaphore is not binary");
+  *error = CL_SUCCESS;
+  return reinterpret_cast<cl_semaphore_khr>(take_opencl_semaphore(properties[2], properties[3]));
+}
+
+cl_int release_semaphore(cl_semaphore_khr /*semaphore*/) { return CL_SUCCESS; }
+
+template <bool Signals>
+cl_int use_semaphore(cl_command_queue /*queue*/, cl_uint /*count*/, const cl_semaphore_khr* semaphores,
+                     const cl_semaphore_payload_khr* /*payloads*/, cl_uint /*waits*/,
+                     const cl_event* /*list*/, cl_event* /*event*/) {
+  auto* semaphore = reinterpret_cast<VkSemaphore>(*semaphores);
+  if (Signals)
+    give_signal(semaphore, {.deliveries = state->deliveries.size()});
+  else if (missing_waits != MissingWaits::For::gl)
+    for (const GLuint texture : take_signal(semaphore).textures) state->busy_textures.erase(texture);
   return CL_SUCCESS;
+}
+
+// `deliveries` is how many of them the wait covers.
+cl_int after_host_wait(cl_int error, std::size_t deliveries) {
+  deliver_until(deliveries);
+  ++state->host_waits;
+  return state->is_lost ? CL_OUT_OF_RESOURCES : error;
 }
 
 }  // namespace
@@ -129,9 +243,13 @@ void require(bool holds, const char* breach) {
     ADD_FAILURE() << breach;
 }
 
+bool is_standing_in() { return state.has_value(); }
+void import_gl_semaphore(GLuint name, VkSemaphore semaphore) { state->gl_semaphores.at(name) = semaphore; }
+
 SharingStandIn::SharingStandIn(Behaviour behaviour) {
   state.emplace(State{behaviour});
   watcher.emplace();
+  if (behaviour == Behaviour::has_no_gl_semaphores) glGenSemaphoresEXT = nullptr;
 }
 
 SharingStandIn::~SharingStandIn() {
@@ -142,12 +260,24 @@ SharingStandIn::~SharingStandIn() {
 
 std::vector<std::string> SharingStandIn::take_breaches() { return std::exchange(state->breaches, {}); }
 int SharingStandIn::acquisitions() { return state->acquisitions; }
+int SharingStandIn::host_waits() { return state->host_waits; }
 void SharingStandIn::lose_device() { state->is_lost = true; }
+
+MissingWaits::MissingWaits(For api) {
+  missing_waits = api;
+  if (api == For::gl) glFinish = [] {};
+}
+
+MissingWaits::~MissingWaits() {
+  glFinish = finish_;
+  missing_waits.reset();
+}
 
 extern "C" {
 
 VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks* allocator,
                        VkImage* image) {
+  if (!state) return REAL(vkCreateImage)(device, info, allocator, image);
   constexpr VkImageUsageFlags every_usage =
       VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
       VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
@@ -159,10 +289,50 @@ VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkA
   return REAL(vkCreateImage)(device, &plain, allocator, image);
 }
 
+// Software drivers export no semaphores, so the extension is added to the list, and removed again.
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, const char* layer, std::uint32_t* count,
+                                              VkExtensionProperties* extensions) {
+  if (!state) return REAL(vkEnumerateDeviceExtensionProperties)(gpu, layer, count, extensions);
+  *count = behaves(Behaviour::has_no_vulkan_semaphores) ? 0 : 1;
+  if (*count != 0 && extensions != nullptr) {
+    *extensions = {};
+    std::ranges::copy(vulkan_semaphore_extension, extensions->extensionName);
+  }
+  return VK_SUCCESS;
+}
+
+VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
+                        const VkAllocationCallbacks* allocator, VkDevice* device) {
+  if (!state) return REAL(vkCreateDevice)(gpu, info, allocator, device);
+  const std::vector<std::string_view> enabled(info->ppEnabledExtensionNames,
+                                              info->ppEnabledExtensionNames + info->enabledExtensionCount);
+  std::vector wanted{vulkan_memory_extension};
+  if (!behaves(Behaviour::has_no_vulkan_semaphores)) wanted.push_back(vulkan_semaphore_extension);
+  require(enabled == wanted, "Vulkan's extensions are not enabled");
+  VkDeviceCreateInfo plain = *info;
+  plain.enabledExtensionCount = can_vulkan_export ? 1 : 0;
+  return REAL(vkCreateDevice)(gpu, &plain, allocator, device);
+}
+
+VkResult vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo* info,
+                           const VkAllocationCallbacks* allocator, VkSemaphore* semaphore) {
+  if (!state) return REAL(vkCreateSemaphore)(device, info, allocator, semaphore);
+  require(static_cast<const VkExportSemaphoreCreateInfo*>(info->pNext)->handleTypes == vulkan_semaphore_type,
+          "a semaphore is not made for this system's handles");
+  VkSemaphoreCreateInfo plain = *info;
+  plain.pNext = nullptr;
+  return REAL(vkCreateSemaphore)(device, &plain, allocator, semaphore);
+}
+
+PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char* name) {
+  const PFN_vkVoidFunction imitation = state ? imitated_export(name) : nullptr;
+  return imitation != nullptr ? imitation : REAL(vkGetDeviceProcAddr)(device, name);
+}
+
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t bytes, void* value,
                                size_t* written) {
   const cl_int error = REAL(clGetEventProfilingInfo)(event, name, bytes, value, written);
-  if (state->behaviour == SharingStandIn::Behaviour::has_no_clock) *static_cast<cl_ulong*>(value) = 0;
+  if (behaves(Behaviour::has_no_clock)) *static_cast<cl_ulong*>(value) = 0;
   return error;
 }
 
@@ -170,6 +340,7 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint coun
                            const cl_device_id* devices,
                            void (*notify)(const char*, const void*, size_t, void*), void* user,
                            cl_int* error) {
+  if (!state) return REAL(clCreateContext)(properties, count, devices, notify, user, error);
   std::map<cl_context_properties, cl_context_properties> given;
   for (; *properties != 0; properties += 2) given[properties[0]] = properties[1];
   const std::array<cl_context_properties, 3> kept{CL_CONTEXT_PLATFORM, given[CL_CONTEXT_PLATFORM], 0};
@@ -178,8 +349,9 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint coun
   return REAL(clCreateContext)(kept.data(), count, devices, notify, user, error);
 }
 
-cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum /*target*/, cl_GLint level,
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level,
                              cl_GLuint texture, cl_int* error) {
+  if (!state) return REAL(clCreateFromGLTexture)(context, flags, target, level, texture, error);
   gl::Region region{texture, {}, level};
   glGetTextureLevelParameteriv(texture, level, GL_TEXTURE_WIDTH, &region.size.width);
   glGetTextureLevelParameteriv(texture, level, GL_TEXTURE_HEIGHT, &region.size.height);
@@ -189,8 +361,10 @@ cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum /
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties,
-                                   cl_mem_flags /*flags*/, const cl_image_format* /*format*/,
-                                   const cl_image_desc* shape, void* /*host*/, cl_int* error) {
+                                   cl_mem_flags flags, const cl_image_format* format,
+                                   const cl_image_desc* shape, void* host, cl_int* error) {
+  if (!state)
+    return REAL(clCreateImageWithProperties)(context, properties, flags, format, shape, host, error);
   require(take_opencl_handle(properties[0], properties[1]), "OpenCL was given a handle that is not open");
   const Size size{static_cast<int>(shape->image_width), static_cast<int>(shape->image_height)};
   const auto found = std::ranges::find(state->imported, size, &gl::Region::size);
@@ -202,29 +376,45 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* 
 
 cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint waits,
                                  const cl_event* list, cl_event* event) {
-  return hand_over<true>(queue, count, images, waits, list, event);
+  return (state ? hand_over<true, true> : REAL(clEnqueueAcquireGLObjects))(queue, count, images, waits, list,
+                                                                           event);
 }
 
 cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint count, const cl_mem* images, cl_uint waits,
                                  const cl_event* list, cl_event* event) {
-  return hand_over<false>(queue, count, images, waits, list, event);
+  return (state ? hand_over<false, true> : REAL(clEnqueueReleaseGLObjects))(queue, count, images, waits, list,
+                                                                            event);
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-  if (name == std::string_view("clEnqueueAcquireExternalMemObjectsKHR"))
-    return reinterpret_cast<void*>(hand_over<true>);
-  if (name == std::string_view("clEnqueueReleaseExternalMemObjectsKHR"))
-    return reinterpret_cast<void*>(hand_over<false>);
-  return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);
+  if (!state) return REAL(clGetExtensionFunctionAddressForPlatform)(platform, name);
+  std::map<std::string_view, void*> functions{
+      {"clEnqueueAcquireExternalMemObjectsKHR", reinterpret_cast<void*>(hand_over<true, false>)},
+      {"clEnqueueReleaseExternalMemObjectsKHR", reinterpret_cast<void*>(hand_over<false, false>)}};
+  if (!behaves(Behaviour::has_no_opencl_semaphores))
+    functions.insert({{"clCreateSemaphoreWithPropertiesKHR", reinterpret_cast<void*>(import_semaphore)},
+                      {"clReleaseSemaphoreKHR", reinterpret_cast<void*>(release_semaphore)},
+                      {"clEnqueueSignalSemaphoresKHR", reinterpret_cast<void*>(use_semaphore<true>)},
+                      {"clEnqueueWaitSemaphoresKHR", reinterpret_cast<void*>(use_semaphore<false>)}});
+  return functions[name];
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t bytes, void* value, size_t* written) {
-  if (name != CL_DEVICE_UUID_KHR) return REAL(clGetDeviceInfo)(device, name, bytes, value, written);
-  glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, static_cast<GLubyte*>(value));
+  if (state && name == CL_DEVICE_UUID_KHR) {
+    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, static_cast<GLubyte*>(value));
+  } else if (state && name == CL_DEVICE_EXTENSIONS) {
+    const std::string listed =
+        behaves(Behaviour::has_no_gl_event) ? "cl_khr_gl_sharing" : "cl_khr_gl_sharing cl_khr_gl_event";
+    if (written != nullptr) *written = listed.size() + 1;
+    if (value != nullptr) std::memcpy(value, listed.c_str(), listed.size() + 1);
+  } else {
+    return REAL(clGetDeviceInfo)(device, name, bytes, value, written);
+  }
   return CL_SUCCESS;
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void* value) {
+  if (!state) return REAL(clSetKernelArg)(kernel, index, bytes, value);
   if (!state->arguments.contains(kernel)) state->kept_kernels.emplace_back(kernel, true);
   state->arguments[kernel][index] = bytes == sizeof(cl_mem) ? *static_cast<const cl_mem*>(value) : nullptr;
   return REAL(clSetKernelArg)(kernel, index, bytes, value);
@@ -233,6 +423,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void*
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local, cl_uint waits,
                               const cl_event* list, cl_event* event) {
+  if (!state)
+    return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, waits, list, event);
   for (const auto& [index, image] : state->arguments[kernel])
     require(!state->images.contains(image) || state->images[image].is_acquired,
             "a kernel used a texture that GL holds");
@@ -241,10 +433,52 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, waits, list, event);
 }
 
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void* mapped, cl_uint waits,
+                               const cl_event* list, cl_event* event) {
+  if (state && std::exchange(state->is_reading_back, false)) {
+    require(false, "OpenCL took host memory that GL was still writing");
+    std::memset(mapped, 0x5a, cl::Buffer(memory, true).getInfo<CL_MEM_SIZE>());
+  }
+  return REAL(clEnqueueUnmapMemObject)(queue, memory, mapped, waits, list, event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
+                           void* to, cl_uint waits, const cl_event* list, cl_event* event) {
+  if (!state || blocks == CL_TRUE)
+    return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, bytes, to, waits, list, event);
+  std::vector<std::byte> held(bytes);
+  const cl_int error =
+      REAL(clEnqueueReadBuffer)(queue, buffer, CL_TRUE, offset, bytes, held.data(), waits, list, event);
+  state->deliveries.push_back({0, [=] { std::memcpy(to, held.data(), bytes); }});
+  return error;
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* list,
+                                   cl_event* event) {
+  const cl_int error = REAL(clEnqueueMarkerWithWaitList)(queue, waits, list, event);
+  if (!state) return error;
+  state->kept_events.emplace_back(*event, true);
+  state->deliveries_before[*event] = state->deliveries.size();
+  return error;
+}
+
+cl_int clFlush(cl_command_queue queue) {
+  if (state) submit_signals(false);
+  return REAL(clFlush)(queue);
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  if (missing_waits == MissingWaits::For::opencl) return CL_SUCCESS;
+  const cl_int error = REAL(clWaitForEvents)(count, events);
+  if (!state) return error;
+  const auto found = state->deliveries_before.find(*events);
+  return after_host_wait(error, found != state->deliveries_before.end() ? found->second : 0);
+}
+
 cl_int clFinish(cl_command_queue queue) {
-  if (state) state->release_is_pending = false;
+  if (missing_waits == MissingWaits::For::opencl) return CL_SUCCESS;
   const cl_int error = REAL(clFinish)(queue);
-  return state && state->is_lost ? CL_OUT_OF_RESOURCES : error;
+  return state ? after_host_wait(error, state->deliveries.size()) : error;
 }
 }
 

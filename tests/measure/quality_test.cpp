@@ -200,7 +200,7 @@ TEST_F(Cli, BenchScoresEachStrategyByItsOwnRules) {
             3 * results[1]["scores"]["aliasing"].get<double>());
   EXPECT_TRUE(results[2]["scores"].is_null());
   EXPECT_EQ(results[3]["status"], "unsupported");
-  EXPECT_THAT(text_in("a.csv"), HasSubstr(",sharpness,aliasing,ringing\n"));
+  EXPECT_THAT(text_in("a.csv"), HasSubstr(",sharpness,aliasing,ringing,"));
   EXPECT_THAT(text_in("a.html"), AllOf(HasSubstr("<th>Ringing</th>"), HasSubstr("compute different things")));
 }
 

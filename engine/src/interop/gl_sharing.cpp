@@ -8,7 +8,67 @@ bool is_intel_gl() {
   return vendor_in(reinterpret_cast<const char*>(glGetString(GL_VENDOR))) == Vendor::intel;
 }
 
-ocl::Device shared_device(const ocl::DeviceEntry& entry) {
+// With cl_khr_gl_event, acquire and release order the two APIs themselves, if GL's context is current on the
+// calling thread. Without it, the specification promises nothing unless the host waits for each API.
+class SharedTextures final : public HandOver {
+ public:
+  SharedTextures(Transport& transport, const Plan& plan, const gl::Texture& source,
+                 std::span<const gl::Texture> results)
+      : device_(transport.device()),
+        host_waits_(transport.method() == TransportMethod::finishes),
+        guard_(device_) {
+    glFinish();  // The textures must exist before OpenCL looks for them.
+    share(source, plan.format, CL_MEM_READ_ONLY);
+    // A chain reads the results that it has written.
+    for (const gl::Texture& result : results) share(result, plan.result_format(), CL_MEM_READ_WRITE);
+  }
+
+  [[nodiscard]] std::vector<ocl::Surface> surfaces() const override { return surfaces_; }
+
+  void acquire() override {
+    if (host_waits_) glFinish();
+    device_.queue().enqueueAcquireGLObjects(&images_);
+  }
+  void release() override {
+    device_.queue().enqueueReleaseGLObjects(&images_, nullptr, host_waits_ ? &released_ : nullptr);
+    device_.queue().flush();
+  }
+  void receive() override {
+    if (host_waits_) released_.wait();
+  }
+
+ private:
+  void share(const gl::Texture& texture, Format format, cl_mem_flags access) {
+    try {
+      images_.push_back(cl::ImageGL(device_.context(), access, GL_TEXTURE_2D, 0, texture.name()));
+    } catch (const cl::Error& error) {
+      fail(ErrorCode::unsupported, "{} does not share GL's {} textures (clCreateFromGLTexture gave {})",
+           device_.entry().platform, to_string(format), ocl::enum_name(error.err()));
+    }
+    surfaces_.push_back({images_.back(), texture.size(), device_format(format), Storage::images});
+  }
+
+  const ocl::Device& device_;
+  bool host_waits_;
+  std::vector<cl::Memory> images_;
+  std::vector<ocl::Surface> surfaces_;
+  cl::Event released_;
+  QueueGuard guard_;
+};
+
+class GlSharing final : public Transport {
+ public:
+  using Transport::Transport;
+
+  std::unique_ptr<HandOver> link(const Plan& plan, const gl::Texture& source,
+                                 std::span<const gl::Texture> results) override {
+    return std::make_unique<SharedTextures>(*this, plan, source, results);
+  }
+};
+
+}  // namespace
+
+ocl::Device device_sharing_with_gl(const ocl::DeviceEntry& entry) {
   const platform::GlBinding binding = platform::current_gl_binding();
   if (entry.platform.starts_with("Intel") && platform::is_unsafe_for_intel_opencl(is_intel_gl()))
     fail(ErrorCode::unavailable,
@@ -23,41 +83,12 @@ ocl::Device shared_device(const ocl::DeviceEntry& entry) {
   }
 }
 
-class GlSharing final : public Transport {
- public:
-  explicit GlSharing(const ocl::DeviceEntry& entry) : Transport(shared_device(entry)) {}
-
-  Link link(const gl::Texture& texture, Format format, Storage /*storage*/, Link::Flow flow) override {
-    glFinish();  // The texture must exist before OpenCL looks for it.
-    try {
-      // A chain reads the results that it has written.
-      const cl::ImageGL image(device().context(),
-                              flow == Link::Flow::to_opencl ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
-                              GL_TEXTURE_2D, 0, texture.name());
-      return {.region = texture.region(),
-              .flow = flow,
-              .surface = {image, texture.size(), device_format(format), Storage::images}};
-    } catch (const cl::Error& error) {
-      fail(ErrorCode::unsupported, "{} does not share GL's {} textures (clCreateFromGLTexture gave {})",
-           device().entry().platform, to_string(format), ocl::enum_name(error.err()));
-    }
-  }
-
-  // Without cl_khr_gl_event, these two waits are the only synchronisation that the specification promises.
-  void acquire(Links& links) override {
-    glFinish();
-    device().queue().enqueueAcquireGLObjects(&links.memories);
-  }
-  void release(Links& links) override {
-    device().queue().enqueueReleaseGLObjects(&links.memories);
-    device().queue().finish();
-  }
-};
-
-}  // namespace
-
-std::unique_ptr<Transport> make_gl_sharing(const ocl::DeviceEntry& entry) {
-  return std::make_unique<GlSharing>(entry);
+std::unique_ptr<Transport> make_gl_sharing(ocl::Device device, TransportMethod method) {
+  const ocl::DeviceEntry& entry = device.entry();
+  if (method == TransportMethod::implicit_sync &&
+      entry.device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_gl_event") == std::string::npos)
+    fail(ErrorCode::unavailable, "{} does not list cl_khr_gl_event", entry.platform);
+  return std::make_unique<GlSharing>(std::move(device), method);
 }
 
 }  // namespace mipfold::interop

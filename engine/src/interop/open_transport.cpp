@@ -1,5 +1,5 @@
-#include "backends/cl/executor.hpp"
 #include "core/patterns.hpp"
+#include "interop/frame_ring.hpp"
 #include "interop/transport.hpp"
 #include "plan/basic.hpp"
 
@@ -10,42 +10,56 @@ namespace {
 // The second pattern shows that later changes arrive too.
 void round_trip(Transport& transport) {
   constexpr Size size{37, 21};
-  const Storage storage = transport.storage(rgba8);
-  const gl::Texture source = transport.allocate(size, rgba8);
-  const gl::Texture target = transport.allocate(size, rgba8);
-  Links links;
-  links.add(transport.link(source, rgba8, storage, Link::Flow::to_opencl));
-  links.add(transport.link(target, rgba8, storage, Link::Flow::to_gl));
-  const Plan copy =
-      plan_box(ShaderKind::opencl, make_task(size, rgba8, {By{1}}), {}, transport.device().limits(storage));
-  const ocl::Executor executor(transport.device(), copy,
-                               std::array{links.all[0].surface, links.all[1].surface});
-
+  const Limits limits = transport.device().limits(transport.storage(rgba8));
+  FrameRing ring(transport, plan_box(ShaderKind::opencl, make_task(size, rgba8, {By{1}}), {}, limits), 0);
   for (const char* pattern : {"noise", "gradient"}) {
     const Image sent = make_pattern(pattern, size);
-    gl::upload(source.region(), sent.view());
-    transport.acquire(links);
-    executor.run();
-    transport.release(links);
-    if (gl::download(target.region(), sent.format()) != sent)
-      fail(ErrorCode::unavailable, "the driver accepted every call, but the pixels did not arrive");
+    ring.run_frame([&](const gl::Texture& source) { gl::upload(source.region(), sent.view()); },
+                   [&](std::span<const gl::Texture> results) {
+                     if (gl::download(results.front().region(), sent.format()) != sent)
+                       fail(ErrorCode::unavailable,
+                            "the driver accepted every call, but the pixels did not arrive");
+                   });
   }
+}
+
+std::unique_ptr<Transport> open_checked(TransportKind kind, const ocl::Device& device,
+                                        TransportMethod method) {
+  constexpr std::array makers{interop::make_gl_sharing, interop::make_external_memory,
+                              interop::make_host_copy};
+  return ocl::guarded([&] {
+    auto transport = makers.at(static_cast<std::size_t>(kind))(device, method);
+    round_trip(*transport);
+    return transport;
+  });
 }
 
 }  // namespace
 
-std::unique_ptr<Transport> open_transport(TransportKind kind, const ocl::DeviceEntry& entry) {
-  constexpr std::array makers{interop::make_gl_sharing, interop::make_external_memory,
-                              interop::make_host_copy};
+std::unique_ptr<Transport> open_transport(TransportKind kind, const ocl::DeviceEntry& entry,
+                                          Finishes finishes) {
   try {
-    return ocl::guarded([&] {
-      auto transport = makers.at(static_cast<std::size_t>(kind))(entry);
-      round_trip(*transport);
-      return transport;
-    });
+    const ocl::Device device =
+        kind == TransportKind::gl_sharing ? interop::device_sharing_with_gl(entry) : ocl::Device(entry);
+    std::string why_finishes;
+    try {
+      if (finishes == Finishes::if_needed) return open_checked(kind, device, fastest_method(kind));
+    } catch (const Error& error) {
+      why_finishes = error.what();
+    }
+    auto transport = open_checked(kind, device, TransportMethod::finishes);
+    transport->why_finishes = why_finishes;
+    return transport;
   } catch (const Error& error) {
     throw Error(ErrorCode::unavailable, error.what());
   }
+}
+
+std::vector<ocl::Surface> with_scratch(std::vector<ocl::Surface> linked, const Plan& plan,
+                                       const ocl::Device& device) {
+  for (auto id = static_cast<SurfaceId>(linked.size()); id < std::ssize(plan.surfaces); ++id)
+    linked.push_back(ocl::Surface::allocate(device, plan.surfaces[id], plan.format_of(id), plan.storage));
+  return linked;
 }
 
 }  // namespace mipfold

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <string_view>
 #include <vector>
 
 #include "core/fail.hpp"
@@ -112,6 +113,36 @@ class VulkanImage final : public ExportedImage {
   std::uint64_t bytes_ = 0;
 };
 
+class VulkanSemaphore final : public ExportedSemaphore {
+ public:
+  explicit VulkanSemaphore(VkDevice device) {
+    auto exported = blank<VkExportSemaphoreCreateInfo>(VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO);
+    exported.handleTypes = platform::semaphore_kind.vulkan_type;
+    const auto info = blank<VkSemaphoreCreateInfo>(VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported);
+    VkSemaphore semaphore = nullptr;
+    check(vkCreateSemaphore(device, &info, nullptr, &semaphore), "vkCreateSemaphore");
+    semaphore_ = {semaphore, [device](VkSemaphore owned) { vkDestroySemaphore(device, owned, nullptr); }};
+    shared_ = platform::share_semaphore(device, semaphore);
+  }
+
+  [[nodiscard]] const platform::SharedSemaphore& shared() const override { return *shared_; }
+
+ private:
+  Owned<VkSemaphore> semaphore_;
+  std::unique_ptr<platform::SharedSemaphore> shared_;
+};
+
+bool has_device_extension(VkPhysicalDevice gpu, std::string_view name) {
+  std::uint32_t count = 0;
+  check(vkEnumerateDeviceExtensionProperties(gpu, nullptr, &count, nullptr),
+        "vkEnumerateDeviceExtensionProperties");
+  std::vector<VkExtensionProperties> all(count);
+  check(vkEnumerateDeviceExtensionProperties(gpu, nullptr, &count, all.data()),
+        "vkEnumerateDeviceExtensionProperties");
+  return std::ranges::any_of(all,
+                             [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+}
+
 VkPhysicalDevice find_gpu(VkInstance instance, const Uuid& wanted) {
   std::uint32_t count = 0;
   check(vkEnumeratePhysicalDevices(instance, &count, nullptr), "vkEnumeratePhysicalDevices");
@@ -140,14 +171,17 @@ class VulkanExporter final : public Exporter {
     gpu_ = find_gpu(instance, wanted);
 
     const float priority = 1;
-    const char* extension = platform::handle_kind.vulkan_extension;
+    std::vector extensions{platform::handle_kind.vulkan_extension};
+    has_semaphores_ = has_device_extension(gpu_, platform::semaphore_kind.vulkan_extension);
+    if (has_semaphores_) extensions.push_back(platform::semaphore_kind.vulkan_extension);
     auto queue = blank<VkDeviceQueueCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
     queue.queueCount = 1;
     queue.pQueuePriorities = &priority;
     auto info = blank<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
-    info.queueCreateInfoCount = info.enabledExtensionCount = 1;
+    info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue;
-    info.ppEnabledExtensionNames = &extension;
+    info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
     VkDevice device = nullptr;
     check(vkCreateDevice(gpu_, &info, nullptr, &device), "vkCreateDevice");
     device_ = {device, [](VkDevice owned) { vkDestroyDevice(owned, nullptr); }};
@@ -157,7 +191,14 @@ class VulkanExporter final : public Exporter {
     return std::make_unique<VulkanImage>(gpu_, device_.get(), size, format);
   }
 
+  std::unique_ptr<ExportedSemaphore> make_semaphore() override {
+    if (!has_semaphores_)
+      fail(ErrorCode::unavailable, "Vulkan has no {}", platform::semaphore_kind.vulkan_extension);
+    return std::make_unique<VulkanSemaphore>(device_.get());
+  }
+
  private:
+  bool has_semaphores_ = false;
   Owned<VkInstance> instance_;
   VkPhysicalDevice gpu_ = nullptr;
   Owned<VkDevice> device_;

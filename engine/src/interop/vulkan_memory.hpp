@@ -7,7 +7,7 @@
 #include "core/hardware.hpp"
 #include "platform/shared_memory.hpp"
 
-/// GL and OpenCL can only import memory, so Vulkan allocates it. It is used for nothing else.
+/// GL and OpenCL can only import memory and semaphores, so Vulkan makes them.
 namespace mipfold::interop {
 
 /// A dedicated allocation that holds one optimally tiled image.
@@ -17,11 +17,19 @@ class ExportedImage : public gl::Backing {
   [[nodiscard]] virtual const platform::SharedMemory& memory() const = 0;
 };
 
+class ExportedSemaphore {
+ public:
+  virtual ~ExportedSemaphore() = default;
+  [[nodiscard]] virtual const platform::SharedSemaphore& shared() const = 0;
+};
+
 class Exporter {
  public:
   virtual ~Exporter() = default;
   /// The exporter must outlive the image.
   [[nodiscard]] virtual std::unique_ptr<ExportedImage> allocate(Size size, Format format) = 0;
+  /// A binary one, which the exporter must outlive too. Throws ErrorCode::unavailable if Vulkan exports none.
+  [[nodiscard]] virtual std::unique_ptr<ExportedSemaphore> make_semaphore() = 0;
 };
 
 /// Throws ErrorCode::unavailable if Vulkan has no such device.

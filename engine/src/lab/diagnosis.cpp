@@ -167,7 +167,11 @@ Diagnosis diagnose(std::span<const Devices::ContextOpener> openers,
         check.problem = "there is no OpenGL, so no texture to hand over";
       } else {
         Devices devices(openers.front(), {kind, std::to_string(index)});
-        check.problem = problem_of([&] { check.cost_us = frame_cost(devices); });
+        check.problem = problem_of([&] {
+          check.cost_us = frame_cost(devices);
+          check.method = devices.info(Api::cl).transport_method;
+          check.why_finishes = devices.info(Api::cl).why_finishes;
+        });
       }
     }
   }

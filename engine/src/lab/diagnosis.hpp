@@ -37,6 +37,8 @@ struct Diagnosis {
     TransportKind kind;
     std::string problem{};
     std::optional<double> cost_us{};  ///< A frame, less the kernel.
+    std::optional<TransportMethod> method{};
+    std::string why_finishes{};
   };
   struct OpenClDevice {
     Device device;

@@ -124,11 +124,13 @@ std::string to_text(const Diagnosis& diagnosis) {
     const Diagnosis::Device& device = diagnosis.opencl[i].device;
     text += fmt::format("OpenCL device {}: {}\n{}", i, info_text(device.info), device_text(device));
     if (!device.limits) continue;
-    for (const auto& [kind, problem, cost] : diagnosis.opencl[i].transports)
-      text +=
-          line(to_string(kind), cost ? fmt::format("works, and adds {} to a frame of {}", format_time(*cost),
-                                                   format_size(frame_source))
-                                     : fmt::format("unavailable: {}", cause_of(problem, device.info.name)));
+    for (const auto& [kind, problem, cost, method, why_finishes] : diagnosis.opencl[i].transports) {
+      text += line(to_string(kind),
+                   cost ? fmt::format("{}, and adds {} to a frame of {}", transport_text("works", method),
+                                      format_time(*cost), format_size(frame_source))
+                        : fmt::format("unavailable: {}", cause_of(problem, device.info.name)));
+      if (!why_finishes.empty()) text += line("", "It needs finishes because " + why_finishes);
+    }
   }
   return text + fmt::format("CPU: {} ({})\n{}", diagnosis.cpu.info.name, diagnosis.cpu.info.driver,
                             device_text(diagnosis.cpu));
@@ -150,11 +152,13 @@ std::string to_json(const Diagnosis& diagnosis) {
   for (const Diagnosis::OpenClDevice& opencl : diagnosis.opencl) {
     Json& entry = root["cl"].emplace_back(whole_device_json(opencl.device));
     entry["platform"] = opencl.platform;
-    for (const auto& [kind, problem, cost] : opencl.transports)
+    for (const auto& [kind, problem, cost, method, why_finishes] : opencl.transports)
       entry["transports"][std::string(to_string(kind))] = {
           {"works", problem.empty()},
           {"reason", or_null(cause_of(problem, opencl.device.info.name))},
-          {"frame_cost_us", or_null(cost)}};
+          {"frame_cost_us", or_null(cost)},
+          {"method", method ? Json(name_of(*method)) : Json()},
+          {"why_finishes", or_null(why_finishes)}};
   }
   return file_text(root);
 }

@@ -119,34 +119,35 @@ class Phases {
     Devices& devices = setup_.source.devices();
     Transport& transport = *ocl::ClBackend::of(devices).transport();
     const gl::Texture result = devices.allocate(task_.levels.front().target(), task_.format);
-    const Storage storage = transport.storage(task_.format);
-    Links links;
-    links.add(transport.link(setup_.source.texture(), task_.format, storage, Link::Flow::to_opencl));
-    links.add(transport.link(result, task_.format, storage, Link::Flow::to_gl));
-    const ocl::Executor executor(device_,
-                                 make_plan(Choice::parse("cl.fused"), task_, device_.limits(storage)),
-                                 std::array{links.all[0].surface, links.all[1].surface});
+    const Plan plan =
+        make_plan(Choice::parse("cl.fused"), task_, device_.limits(transport.storage(task_.format)));
+    const auto textures = transport.link(plan, setup_.source.texture(), {&result, 1});
+    const ocl::Executor executor(device_, plan, textures->surfaces());
     FrameClock clock(devices.gl());
     std::array<std::vector<double>, 4> laps;
     for (int round = 0; round < samples_; ++round) {
       clock.draw_from(setup_.source.texture().name());
       Stopwatch watch;
-      transport.acquire(links);
+      textures->acquire();
       device_.queue().finish();
       laps[0].push_back(watch.lap());
       executor.run();
       device_.queue().finish();
       laps[1].push_back(watch.lap());
-      transport.release(links);
+      textures->release();
+      textures->receive();
       laps[2].push_back(watch.lap());
       clock.draw_from(result.name());
       laps[3].push_back(watch.lap());
     }
     const TransportKind kind = devices.info(Api::cl).transport.value();
     const std::array labels{"acquire", "run after acquiring", "release", "first draw after releasing"};
-    for (std::size_t i = 0; i < laps.size(); ++i)
-      add(fmt::format("{} ({})", labels.at(i), to_string(kind)), context, summarise(laps.at(i))).transport =
-          kind;
+    for (std::size_t i = 0; i < laps.size(); ++i) {
+      Result& step =
+          add(fmt::format("{} ({})", labels.at(i), to_string(kind)), context, summarise(laps.at(i)));
+      step.transport = kind;
+      step.transport_method = transport.method();
+    }
   }
 
   void add_loop(Source& source) {

@@ -50,5 +50,6 @@ void test_bilinear(const Setup& setup, Experiment& experiment);
 void test_radix(const Setup& setup, Experiment& experiment);
 void test_precision(const Setup& setup, Experiment& experiment);
 void test_phases(const Setup& setup, Experiment& experiment);
+void test_contexts(const Setup& setup, Experiment& experiment);
 
 }  // namespace mipfold::lab

@@ -29,7 +29,9 @@ constexpr std::array topics{
     Topic{"bilinear", "The texture unit averages four texels for free", "", test_bilinear},
     Topic{"radix", "The block size of each pass changes the time", "", test_radix},
     Topic{"precision", "Each pass of a chain rounds again", "", test_precision},
-    Topic{"phases", "OpenCL looks slow or fast, depending on what is timed", "", test_phases}};
+    Topic{"phases", "OpenCL looks slow or fast, depending on what is timed", "", test_phases},
+    Topic{"contexts", "Changing between OpenGL and OpenCL costs time, even if they share nothing", "",
+          test_contexts}};
 
 Choice in_form(ShaderKind form, std::string_view rest) {
   return Choice::parse(fmt::format("{}.{}", name_of(form), rest));

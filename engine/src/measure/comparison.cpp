@@ -8,6 +8,7 @@
 #include "core/texels.hpp"
 #include "measure/conservative.hpp"
 #include "measure/estimate.hpp"
+#include "measure/hand_overs.hpp"
 #include "measure/rms_error.hpp"
 #include "measure/verify.hpp"
 #include "plan/slices.hpp"
@@ -87,6 +88,7 @@ void Comparison::describe_job(Result& info, const Plan& plan) const {
   info.passes = plan.passes.size();
   info.scratch_bytes = plan.scratch_bytes();
   info.transport = devices.info(plan.api).transport;
+  info.transport_method = devices.info(plan.api).transport_method;
   info.dispatches = dispatch_count(plan);
   info.is_off_gl_device = devices.info(plan.api).is_off_gl_device;
   info.clock = devices.clock(plan.api);
@@ -300,6 +302,29 @@ void Comparison::measure_passes() {
       options_.tick();
     }
   }
+}
+
+void Comparison::measure_frame_rate(Entry& entry) {
+  constexpr double max_frame_us = 50'000;
+  Result& info = entry.info;
+  if (!entry.can_sample() || !info.transport || entry.frame_us.empty() || info.frame_rate ||
+      !info.why_no_frame_rate.empty())
+    return;
+  try {
+    if (std::ranges::min(entry.frame_us) > max_frame_us)
+      fail(ErrorCode::unsupported, "one frame takes over {:g} ms", max_frame_us / 1000);
+    flush_.wake(info.api());
+    info.frame_rate = frame_rate_of(source_, entry, options_.late, options_.tick);
+  } catch (const Error& error) {
+    info.why_no_frame_rate = error.what();
+    if (error.code() != ErrorCode::device) return;
+    info.status = Result::Status::failed;
+    info.reason = error.what();
+  }
+}
+
+void Comparison::measure_frame_rates() {
+  for (Entry& entry : entries_) measure_frame_rate(entry);
 }
 
 Result Comparison::result(const Entry& entry) const {

@@ -20,6 +20,7 @@ struct MeasureOptions {
   std::size_t samples = 51;  ///< Only the newest this many are kept.
   double share_seconds = 1;  ///< A strategy that has used this much time gets fewer samples.
   Extent extent = Extent::floors;
+  int late = 0;  ///< See FrameRate.
   /// Called between any two slow steps. It may draw a frame, or throw to cancel.
   std::function<void()> tick = [] {};
 };
@@ -100,6 +101,9 @@ class Comparison {
   /// Samples everything in turn, until each has enough samples or has had its share of the time.
   void measure();
   void measure_passes();
+  /// Measures Result::frame_rate, if the entry has a transport and frame times, and has not had its turn.
+  void measure_frame_rate(Entry& entry);
+  void measure_frame_rates();
 
   [[nodiscard]] Result result(const Entry& entry) const;
   [[nodiscard]] std::vector<Result> results() const;

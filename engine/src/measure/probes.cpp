@@ -70,12 +70,16 @@ FrameClock::FrameClock(gl::Device& device)
       pixel_({1, 1}, GL_RGBA8),
       framebuffer_(gl::make_framebuffer(pixel_.name())) {}
 
-void FrameClock::draw_from(GLuint texture) {
+void FrameClock::queue_draw(GLuint texture) {
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
   glViewport(0, 0, 1, 1);
   glUseProgram(program_->name());
   glBindTextureUnit(0, texture);
   device_.draw();
+}
+
+void FrameClock::draw_from(GLuint texture) {
+  queue_draw(texture);
   glFinish();
 }
 

@@ -37,7 +37,9 @@ class FrameClock {
  public:
   explicit FrameClock(gl::Device& device);
   [[nodiscard]] double microseconds(Job& job, GLuint source);
-  /// Draws one pixel from the texture, and waits.
+  /// Draws one pixel from the texture.
+  void queue_draw(GLuint texture);
+  /// The same, and waits.
   void draw_from(GLuint texture);
 
  private:

@@ -23,6 +23,13 @@ struct PassTime {
   Timing us;
 };
 
+/// Frames that follow each other without a wait at the end of each.
+struct FrameRate {
+  int late = 0;  ///< Each takes the result of the frame this many before.
+  Timing interval_us{};
+  Timing host_us{};  ///< The host's time in one frame's calls, with any waits in them.
+};
+
 /// What is known of one strategy on one task.
 struct Result {
   enum class Status { ok, unsupported, failed };
@@ -56,6 +63,9 @@ struct Result {
   std::optional<std::size_t> unsafe_count{};
   std::vector<double> level_errors{};  ///< For `file.mips`, the max error of each level from level 1 on.
   bool is_bindless = false;            ///< See Plan::is_bindless().
+  std::optional<TransportMethod> transport_method{};
+  std::optional<FrameRate> frame_rate{};  ///< Only for a strategy that has a transport.
+  std::string why_no_frame_rate{};        ///< Set if it was asked for and cannot be measured.
 
   [[nodiscard]] Api api() const { return used.strategy().api; }
   [[nodiscard]] bool is_exact() const { return distance && distance->is_exact(); }
@@ -67,6 +77,10 @@ struct Result {
   }
   [[nodiscard]] bool has_same_rules(const Result& other) const {
     return to_string(rules) == to_string(other.rules);
+  }
+  /// Such as "external-memory with semaphores". Empty if it has no transport.
+  [[nodiscard]] std::string transport_text() const {
+    return transport ? mipfold::transport_text(to_string(*transport), transport_method) : "";
   }
   /// Such as "auto (compute.fused)".
   [[nodiscard]] std::string label() const {

@@ -8,7 +8,8 @@
 #include <functional>
 #include <memory>
 
-/// Passes Vulkan's memory to GL and OpenCL: as a file descriptor on Linux, and as an NT handle on Windows.
+/// Passes Vulkan's memory and semaphores to GL and OpenCL: as a file descriptor on Linux, and as an NT handle
+/// on Windows.
 namespace mipfold::platform {
 
 /// What each API calls that kind of handle.
@@ -32,5 +33,24 @@ class SharedMemory {
 
 /// The memory must have been allocated for export as `handle_kind`, and must outlive the result.
 [[nodiscard]] std::unique_ptr<SharedMemory> share_memory(VkDevice device, VkDeviceMemory memory);
+
+/// The same for semaphores.
+struct SemaphoreKind {
+  const char* vulkan_extension;
+  VkExternalSemaphoreHandleTypeFlagBits vulkan_type;
+  const char* gl_extension;
+  cl_properties opencl_property;
+};
+extern const SemaphoreKind semaphore_kind;
+
+class SharedSemaphore {
+ public:
+  virtual ~SharedSemaphore() = default;
+
+  virtual void import_into_gl(GLuint semaphore) const = 0;
+  virtual void import_with(const std::function<void(std::uint64_t)>& importer) const = 0;
+};
+
+[[nodiscard]] std::unique_ptr<SharedSemaphore> share_semaphore(VkDevice device, VkSemaphore semaphore);
 
 }  // namespace mipfold::platform

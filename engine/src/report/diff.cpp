@@ -42,9 +42,9 @@ Change change_of(const Entry& before, const Entry& after, const DiffOptions& opt
       by_verdict.at(static_cast<std::size_t>(compare_times(*new_us, *old_us, options.tolerance))),
       fmt::format("{:>9} to {:>9}  {:+.1f}%, noise ±{:.1f}%{}", format_time(old_us->median),
                   format_time(new_us->median), share * 100, std::max(old_us->noise, new_us->noise) * 100,
-                  before.transport == after.transport
+                  before.transport_text() == after.transport_text()
                       ? ""
-                      : fmt::format(", {} to {}", before.transport, after.transport)));
+                      : fmt::format(", {} to {}", before.transport_text(), after.transport_text())));
 }
 
 }  // namespace

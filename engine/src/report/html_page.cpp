@@ -74,13 +74,13 @@ std::string timing_cell(const std::optional<Timing>& timing, std::string_view ma
 HtmlPage::Row row_of(const Result& result, Format format) {
   if (result.status != Result::Status::ok)
     return {result.label(), fmt::format("{}: {}", to_string(result.status), result.reason)};
-  return {result.transport ? fmt::format("{} over {}", result.label(), to_string(*result.transport))
-                           : result.label(),
-          timing_cell(result.device_us, result.clock == Clock::host ? "*" : ""),
-          format_factor(result.floor_ratio().value_or(0)),
-          timing_cell(result.frame_us),
-          accuracy_text(result, format),
-          result.rms_error ? error_figure(*result.rms_error, format) : "-"};
+  return {
+      result.transport ? fmt::format("{} over {}", result.label(), result.transport_text()) : result.label(),
+      timing_cell(result.device_us, result.clock == Clock::host ? "*" : ""),
+      format_factor(result.floor_ratio().value_or(0)),
+      timing_cell(result.frame_us),
+      accuracy_text(result, format),
+      result.rms_error ? error_figure(*result.rms_error, format) : "-"};
 }
 
 std::vector<HtmlPage::Row> score_rows(const Run& run) {

@@ -69,6 +69,10 @@ Json csv_row(const Run& run, const Result& result, const DeviceList& devices) {
   }
   for (const char* key : {"sharpness", "aliasing", "ringing"})
     row[key] = result.scores ? fields["scores"][key] : Json();
+  for (const char* key : {"transport_method", "late", "interval_us", "host_us"}) {
+    row.erase(key);
+    row[key] = fields[key].is_object() ? fields[key]["median"] : fields[key];
+  }
   return row;
 }
 
@@ -87,6 +91,7 @@ Json devices_json(const DeviceList& devices) {
 Json result_json(const std::string& image, const Task& task, MeasureOptions::Cache cache,
                  const Result& result) {
   const Size target = task.levels.front().target();
+  const auto& rate = result.frame_rate;
   return {{"image", image},
           {"width", task.size.width},
           {"height", task.size.height},
@@ -122,7 +127,11 @@ Json result_json(const std::string& image, const Task& task, MeasureOptions::Cac
           {"other_footprints", result.has_other_footprints},
           {"scores", scores_json(result.scores)},
           {"why_no_scores", or_null(result.why_no_scores)},
-          {"conservative", result.unsafe_count ? Json(*result.unsafe_count == 0) : Json()}};
+          {"conservative", result.unsafe_count ? Json(*result.unsafe_count == 0) : Json()},
+          {"transport_method", result.transport_method ? Json(name_of(*result.transport_method)) : Json()},
+          {"late", rate ? Json(rate->late) : Json()},
+          {"interval_us", rate ? timing_json(rate->interval_us) : Json()},
+          {"host_us", rate ? timing_json(rate->host_us) : Json()}};
 }
 
 // A file's name need not be UTF-8.

@@ -93,7 +93,7 @@ class MachineComparison {
       return time_cell(entry.device_us) + (entry.clock == Clock::host ? ", CPU clock" : "");
     }));
     page.table(table("Frame time", [](const StoredEntry& entry) {
-      return time_cell(entry.frame_us) + (entry.transport.empty() ? "" : ", " + entry.transport);
+      return time_cell(entry.frame_us) + (entry.transport.empty() ? "" : ", " + entry.transport_text());
     }));
   }
 

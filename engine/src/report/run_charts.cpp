@@ -179,7 +179,7 @@ Chart frames_chart(std::span<const Result> results) {
   for (const Result& result : results) {
     if (!result.frame_us || !result.device_us) continue;
     Chart::Point& point = chart.points.emplace_back(point_of(result, *result.frame_us));
-    if (result.transport) point.label += fmt::format(", {}", to_string(*result.transport));
+    if (result.transport) point.label += ", " + result.transport_text();
     // The two times come from separate runs, so noise can make the device time the longer one.
     point.note = result.device_us->median < result.frame_us->median
                      ? "passes " + format_time(result.device_us->median)

@@ -49,6 +49,10 @@ StoredResults::Entry entry_of(const Json& result, const std::string& experiment)
   if (const Json scores = result.value("scores", Json()); !scores.is_null())
     entry.scores = Scores{scores.at("sharpness"), scores.at("aliasing"), scores.at("ringing")};
   entry.was_scored = entry.scores || !words("why_no_scores").empty();
+  if (const std::string method = words("transport_method"); !method.empty())
+    entry.transport_method = value_named<TransportMethod>("transport_method", method);
+  if (const auto interval = timing_of(result.value("interval_us", Json())))
+    entry.frame_rate = FrameRate{result.at("late"), *interval, timing_of(result.at("host_us")).value()};
   for (const Json& pass : result.value("pass_us", Json::array()))
     entry.pass_us.push_back({pass.value("pass", ""), timing_of(pass).value()});
   return entry;

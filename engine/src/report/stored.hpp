@@ -31,6 +31,12 @@ struct StoredResults {
     std::optional<double> rms_error{};
     std::optional<Scores> scores{};
     bool was_scored = false;  ///< It has scores, or says why it has none.
+    std::optional<TransportMethod> transport_method{};
+    std::optional<FrameRate> frame_rate{};
+
+    [[nodiscard]] std::string transport_text() const {
+      return mipfold::transport_text(transport, transport_method);
+    }
   };
   struct Experiment {
     std::string name;

@@ -44,8 +44,31 @@ std::string row_text(const Result& result, Format format, const Columns& columns
       result.rms_error ? error_figure(*result.rms_error, format) : "-",
       result.is_exact() ? exactness_text(result) : "", columns.exactness,
       columns.score_cells(score(&Scores::sharpness), score(&Scores::aliasing), score(&Scores::ringing)),
-      result.transport ? to_string(*result.transport) : "",
-      result.transport && !result.tiles.empty() ? ", " : "", result.tiles);
+      result.transport_text(), result.transport && !result.tiles.empty() ? ", " : "", result.tiles);
+}
+
+void add_hand_over_notes(const Run& run, const DeviceList& devices, std::vector<std::string>& notes) {
+  for (const Result& result : run.ranked()) {
+    if (result.frame_rate)
+      notes.push_back(fmt::format("{}: {}.", result.label(), frame_rate_text(*result.frame_rate)));
+    if (result.status == Result::Status::ok && !result.why_no_frame_rate.empty())
+      notes.push_back(
+          fmt::format("{} was not timed frame after frame: {}.", result.label(), result.why_no_frame_rate));
+  }
+  const auto blocked = std::ranges::find_if(run.results, [](const Result& result) {
+    const auto& rate = result.frame_rate;
+    return rate && rate->late > 0 && result.transport_method != TransportMethod::semaphores &&
+           rate->host_us.median > 0.8 * rate->interval_us.median;
+  });
+  if (blocked != run.results.end())
+    notes.push_back(
+        fmt::format("Over {} the host is busy for most of each frame, even with late results. "
+                    "--transport external-memory avoids its waits, if the drivers have semaphores.",
+                    blocked->transport_text()));
+  for (const auto& [api, info] : devices)
+    if (info.transport && !info.why_finishes.empty())
+      notes.push_back(
+          fmt::format("{} needs finishes here, because {}.", to_string(*info.transport), info.why_finishes));
 }
 
 // These explain the errors and the scores.
@@ -141,6 +164,7 @@ std::vector<std::string> notes_on(const Run& run, const DeviceList& devices) {
       notes.push_back(fmt::format("OpenGL ran on {} and {} on {}, which are different devices.",
                                   devices.at(Api::gl).name, to_string(api), devices.at(api).name));
   }
+  add_hand_over_notes(run, devices, notes);
   add_quality_notes(run, notes);
   return notes;
 }

@@ -125,6 +125,15 @@ std::string accuracy_text(const Result& result, Format format) {
          (result.is_exact() ? ", " + exactness_text(result) : "");
 }
 
+std::string late_text(int late) {
+  return late == 0 ? "" : fmt::format("results {} {} late", late, late == 1 ? "frame" : "frames");
+}
+
+std::string frame_rate_text(const FrameRate& rate) {
+  return fmt::format("a frame every {}, with the host busy for {}{}{}", format_time(rate.interval_us.median),
+                     format_time(rate.host_us.median), rate.late == 0 ? "" : " and ", late_text(rate.late));
+}
+
 std::string format_score(double score) { return fmt::format("{:.3f}", score); }
 
 std::string other_footprints_text(const Task& task) {

@@ -28,6 +28,10 @@ inline constexpr std::size_t max_printed_texels = 16;
 [[nodiscard]] std::string few_texels_text(ImageView image);
 /// Such as "0.51 of 255, exact to box", or "not a mean".
 [[nodiscard]] std::string accuracy_text(const Result& result, Format format);
+/// Such as "results 3 frames late". Empty for 0.
+[[nodiscard]] std::string late_text(int late);
+/// Such as "a frame every 131 µs, with the host busy for 45 µs and results 3 frames late".
+[[nodiscard]] std::string frame_rate_text(const FrameRate& rate);
 /// Such as "0.873".
 [[nodiscard]] std::string format_score(double score);
 /// Explains Result::has_other_footprints.

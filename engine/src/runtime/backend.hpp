@@ -22,6 +22,8 @@ struct DeviceInfo {
   bool is_off_gl_device = false;
   /// Why each device that comes before this one was not used.
   std::vector<std::string> skipped_devices{};
+  std::optional<TransportMethod> transport_method{};
+  std::string why_finishes{};  ///< Set if the transport's faster method does not work.
 };
 
 /// One API on one device. Each folder under backends/ has one, in its runtime/ folder.

@@ -20,6 +20,7 @@ struct DeviceOptions {
   std::string gl_device{};  ///< The same for OpenGL, which the context must have been opened on.
   std::optional<double> watchdog_seconds{};  ///< In place of Limits::watchdog_seconds.
   Tuning tuning{};
+  Finishes finishes = Finishes::if_needed;
 };
 
 using Offload = std::function<void(const std::function<void()>& work)>;

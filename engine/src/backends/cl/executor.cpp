@@ -65,6 +65,10 @@ void Executor::run() const {
   for (const PreparedPass& prepared : passes_) enqueue(prepared, nullptr, nullptr);
 }
 
+void Executor::run(const std::function<cl::Event*()>& next_event) const {
+  for (const PreparedPass& prepared : passes_) enqueue(prepared, nullptr, next_event());
+}
+
 void Executor::run_each_pass(const std::function<void()>& after) const {
   for (const PreparedPass& prepared : passes_) {
     enqueue(prepared, nullptr, nullptr);

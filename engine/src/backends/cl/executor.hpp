@@ -14,6 +14,8 @@ class Executor {
 
   /// Queues every pass, and returns without waiting.
   void run() const;
+  /// The same, with each pass's last event stored where `next_event` says. That may be null.
+  void run(const std::function<cl::Event*()>& next_event) const;
   /// Runs and waits. Returns the microseconds from the first kernel's start to the last one's end.
   [[nodiscard]] double timed_run() const;
   /// Runs and waits. Returns each kernel's microseconds.

@@ -35,11 +35,14 @@ void Surface::read(const Device& device, std::byte* pixels) const {
     device.queue().enqueueReadImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent(size), 0, 0, pixels);
 }
 
-PinnedMemory::PinnedMemory(const Device& device, std::span<const std::byte> content)
+PinnedMemory::PinnedMemory(const Device& device, std::size_t bytes)
     : device_(device),
-      buffer_(device.context(), CL_MEM_ALLOC_HOST_PTR, content.size()),
+      buffer_(device.context(), CL_MEM_ALLOC_HOST_PTR, bytes),
       data_(static_cast<std::byte*>(
-          device.queue().enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, content.size()))) {
+          device.queue().enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes))) {}
+
+PinnedMemory::PinnedMemory(const Device& device, std::span<const std::byte> content)
+    : PinnedMemory(device, content.size()) {
   std::ranges::copy(content, data_);
 }
 

@@ -22,6 +22,7 @@ struct Surface {  // NOLINT(bugprone-exception-escape): see DeviceEntry.
 /// Host memory that the driver has locked, so that it can copy from it without staging.
 class PinnedMemory {
  public:
+  PinnedMemory(const Device& device, std::size_t bytes);
   PinnedMemory(const Device& device, std::span<const std::byte> content);
   PinnedMemory(const PinnedMemory&) = delete;
   PinnedMemory& operator=(const PinnedMemory&) = delete;

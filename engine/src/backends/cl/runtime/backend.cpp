@@ -20,6 +20,10 @@ ClBackend::ClBackend(Devices& devices) {
                kind,
                gl_hardware && !runs_on(*entry, kind, *gl_hardware, survey.devices),
                problems};
+      if (transport_) {
+        info_.transport_method = transport_->method();
+        info_.why_finishes = transport_->why_finishes;
+      }
       return;
     } catch (const Error& error) {
       // Most devices cannot share, and that is not worth reporting.
@@ -37,7 +41,7 @@ void ClBackend::open(Devices& devices, const DeviceEntry& entry, TransportKind k
   }
   try {
     static_cast<void>(devices.gl());
-    transport_ = open_transport(kind, entry);
+    transport_ = open_transport(kind, entry, devices.options().finishes);
   } catch (const Error& error) {
     if (!devices.options().transport) throw;
     fail(ErrorCode::unavailable, "transport {} is unavailable: {}", to_string(kind), error.what());

@@ -22,7 +22,7 @@ class ClJob final : public Job {
     while_acquired([&] { launch([&] { executor_.run(); }); });
   }
 
-  // Giving the textures back waits for the kernels anyway.
+  // The times are read at once, because most hand-overs wait for the kernels anyway.
   PendingTimes start_timed(Timed timed, const std::function<void()>& before) override {
     std::vector<double> times;
     const Clock clock = devices_.clock(Api::cl);
@@ -52,6 +52,8 @@ class ClJob final : public Job {
   }
 
   Image read(SurfaceId id) override {
+    // With semaphores, nothing else waits for OpenCL, and so nothing else notices a lost device.
+    ocl::guarded([&] { device_.queue().finish(); });
     // A result is read where its user would find it, so that the way back is checked too.
     if (transport_ != nullptr && plan().is_result(id))
       return gl::download(textures()[id - result_surface(0)].region(), plan().result_format());
@@ -76,25 +78,18 @@ class ClJob final : public Job {
   }
 
   std::vector<ocl::Surface> place_surfaces(Source& source) {
-    std::vector<ocl::Surface> surfaces;
     if (transport_ != nullptr) {
       allocate_textures(source.devices(), plan().results);
-      links_.add(transport_->link(source.texture(), plan().format, plan().storage, Link::Flow::to_opencl));
-      for (const gl::Texture& texture : textures())
-        links_.add(transport_->link(texture, plan().result_format(), plan().storage, Link::Flow::to_gl));
-      for (const Link& link : links_.all) surfaces.push_back(link.surface);
+      hand_over_ = transport_->link(plan(), source.texture(), textures());
+      return with_scratch(hand_over_->surfaces(), plan(), device_);
     }
-    for (auto id = static_cast<SurfaceId>(surfaces.size()); id < std::ssize(plan().surfaces); ++id)
-      surfaces.push_back(
-          ocl::Surface::allocate(device_, plan().surfaces[id], plan().format_of(id), plan().storage));
-    if (transport_ == nullptr) {
-      const Image& image = source.image();
-      const Format format = device_format(image.format());
-      surfaces.front().write(device_,
-                             format == image.format()
-                                 ? image.bytes().data()
-                                 : convert(image.view(), format, Conversion::keep_numbers).bytes().data());
-    }
+    std::vector<ocl::Surface> surfaces = with_scratch({}, plan(), device_);
+    const Image& image = source.image();
+    const Format format = device_format(image.format());
+    surfaces.front().write(device_,
+                           format == image.format()
+                               ? image.bytes().data()
+                               : convert(image.view(), format, Conversion::keep_numbers).bytes().data());
     return surfaces;
   }
 
@@ -114,10 +109,11 @@ class ClJob final : public Job {
   void while_acquired(const Body& body) {
     ocl::guarded([&] {
       const auto give_back = [&] {
-        if (transport_ != nullptr) transport_->release(links_);
-        device_.queue().finish();
+        if (!hand_over_) return static_cast<void>(device_.queue().finish());
+        hand_over_->release();
+        hand_over_->receive();
       };
-      if (transport_ != nullptr) transport_->acquire(links_);
+      if (hand_over_) hand_over_->acquire();
       try {
         body();
       } catch (...) {
@@ -131,7 +127,7 @@ class ClJob final : public Job {
   Devices& devices_;
   ocl::Device& device_;
   Transport* transport_;
-  Links links_;
+  std::unique_ptr<HandOver> hand_over_;
   std::vector<ocl::Surface> surfaces_;
   ocl::Executor executor_;
   bool has_run_ = false;
