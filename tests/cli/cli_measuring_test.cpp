@@ -20,6 +20,7 @@ TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
     EXPECT_EQ(result["height"], 64);
     EXPECT_EQ(result["status"], name == "gl.mipmap" ? "unsupported" : "ok");
     EXPECT_EQ(result.at("transport").is_string(), name.starts_with("cl."));
+    EXPECT_EQ(result.at("interval_us").is_null(), result["transport"].is_null());
     if (result["status"] != "ok") continue;
     EXPECT_EQ(result["max_error"] <= 0.6, Choice::parse(name).is_exact());
     EXPECT_EQ(result["pass_us"].size(), result["passes"]);
@@ -29,6 +30,23 @@ TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
       EXPECT_GE(result[time]["noise"], 0);
     }
   }
+}
+
+TEST_F(Cli, BenchTimesLateFramesAndNamesTheMethod) {
+  const std::string bench = "mipfold bench pattern:noise:32x32 --by 4 --hot -s cl.box --transport host-copy";
+  EXPECT_THAT(run(bench + " --late 3 --json late.json --csv late.csv").out,
+              AllOf(HasSubstr("host-copy with a mapped buffer"), HasSubstr("results 3 frames late")));
+  const auto result = json_in("late.json")["results"][0];
+  EXPECT_EQ(result["transport_method"], "mapped-buffer");
+  EXPECT_EQ(result["late"], 3);
+  EXPECT_GT(result["host_us"]["median"], 0);
+  EXPECT_GE(result["interval_us"]["median"], result["host_us"]["median"]);
+  EXPECT_THAT(text_in("late.csv"), AllOf(HasSubstr(",transport_method,late,interval_us,host_us"),
+                                         HasSubstr("\"mapped-buffer\",3,")));
+  expect_done(bench + " --finish --json plain.json");
+  EXPECT_THAT(run("mipfold diff plain.json late.json").out,
+              HasSubstr("host-copy with finishes to host-copy with a mapped buffer"));
+  expect_refused("bench --late 8", 2, "--late must be from 0 to 7");
 }
 
 TEST_F(Cli, DoctorAgreesWithWhatTheTransportsDo) {
@@ -141,7 +159,7 @@ TEST_F(Cli, WhyRunsAndVerifiesEveryExperiment) {
   const Outcome outcome = run("mipfold why pattern:noise:300x260 --quick --json why.json --html why.html");
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   EXPECT_THAT(outcome.out, ::testing::StartsWith("On "));
-  EXPECT_THAT(outcome.err, HasSubstr("[11/11] phases"));
+  EXPECT_THAT(outcome.err, HasSubstr("[12/12] contexts"));
   const auto report = json_in("why.json");
   EXPECT_EQ(report["version"], 1);
   std::vector<std::string> names;
@@ -154,7 +172,7 @@ TEST_F(Cli, WhyRunsAndVerifiesEveryExperiment) {
     EXPECT_THAT(text_in("why.html"), HasSubstr("<h2>" + names.back()));
   }
   EXPECT_THAT(names, ElementsAre("order", "cache", "neighbours", "dependency", "parallelism", "unroll",
-                                 "bilinear", "radix", "precision", "phases"));
+                                 "bilinear", "radix", "precision", "phases", "contexts"));
   EXPECT_THAT(report["experiments"][3]["findings"].dump(), HasSubstr("kept them apart"));
   expect_done("mipfold diff --check why.json why.json");
   expect_refused("why pattern:noise:8x8", 2, "at least 16x16");

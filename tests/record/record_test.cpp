@@ -111,6 +111,18 @@ TEST_F(Record, EachAnimationChangesThePicturesAndAChartStandsStill) {
     EXPECT_EQ(differ_in(frames[3 + 10 * scene], frames[12 + 10 * scene], 40, 120), scene < 5) << scene;
 }
 
+TEST_F(Record, AScriptShowsTheTimelineAndNeedsTimesThatAreAsLate) {
+  write("in/s.toml",
+        "version = 1\nsize = '320x180'\n[[scene]]\nimage = 'flat.png'\ntarget = 'by 4'\ncache = "
+        "'hot'\nduration = 0.1\n"
+        "strategies = ['frag.box', 'cl.box']\nmode = 'timeline'\nlate = 2\ncaption = '{b.interval_us}, "
+        "{b.host_us}'");
+  const std::string bench = "mipfold bench in/flat.png --by 4 --hot -s frag.box -s cl.box --json t.json";
+  expect_done(bench);
+  EXPECT_THAT(run("mipfold record in/s.toml --timings t.json -o f").err, HasSubstr("--late 2"));
+  expect_done(bench + " --late 2 && mipfold record in/s.toml --timings t.json -o f");
+}
+
 TEST_F(Record, PicturesFillAGridAnUprightFrameAndASceneThatAsks) {
   const auto share_of_pictures = [&](const std::string& keys, const std::string& size) {
     script("duration = 0.1\n" + keys);

@@ -9,6 +9,7 @@
 #include "viewer/script_file.hpp"
 #include "viewer/session/actions.hpp"
 #include "viewer/session/session.hpp"
+#include "viewer/timeline_words.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -92,7 +93,9 @@ TEST_F(ViewerFiles, AViewComesBackWholeFromAnotherPlace) {
                           parse_format("rg16f"),
                           TransportKind::host_copy,
                           "0",
-                          MeasureOptions::Cache::hot},
+                          MeasureOptions::Cache::hot,
+                          {},
+                          3},
                 .level = 3,
                 .mode = Mode::difference,
                 .panel = Panel::why,
@@ -298,6 +301,28 @@ TEST_F(ViewerSession, ChangesTheTransportAndGoesBackIfItCannot) {
   advance();
 }
 
+TEST_F(ViewerSession, TheTimelineHasGlAloneAndEachTransportOrWhyNot) {
+  view.slots[1] = Choice::parse("cl.box");
+  view.setup.late = 2;
+  advance();
+  EXPECT_TRUE(session.snapshot().timelines.empty());
+  view.mode = Mode::timeline;
+  advance();
+  const std::vector<TracedFrames> all = session.snapshot().timelines;
+  ASSERT_EQ(all.size(), 4);
+  EXPECT_EQ(title_of(all.front()), "frag.chain in OpenGL alone");
+  EXPECT_EQ(title_of(all.back()), "cl.box over host-copy with a mapped buffer");
+  EXPECT_EQ(all.back().rate.late, 2);
+  for (const TracedFrames& traced : all) EXPECT_NE(traced.timeline.spans.empty(), traced.problem.empty());
+  EXPECT_THAT(timelines_verdict(all), HasSubstr(format_time(all.front().rate.interval_us.median)));
+  EXPECT_EQ(session.snapshot().run.results.size(), 2);
+
+  advance();
+  EXPECT_EQ(session.snapshot().timelines.back().timeline.total_us, all.back().timeline.total_us);
+  act(TraceAgain{});
+  EXPECT_NE(session.snapshot().timelines.back().timeline.total_us, all.back().timeline.total_us);
+}
+
 TEST_F(ViewerSession, SavesResultsAndCopiesButNeverOverAnInput) {
   save("a.png", "sr8", {2, 1}, {10, 10});
   view.images = {path("a.png")};
@@ -382,7 +407,7 @@ TEST_F(ViewerSession, TheExperimentsShowProgressAndCanBeCancelled) {
     stages.push_back(session.status().progress.value().what);
     return stages.back().ends_with("cache");
   });
-  EXPECT_EQ(stages.back(), "Experiment 2 of 10: cache");
+  EXPECT_EQ(stages.back(), "Experiment 2 of 11: cache");
   EXPECT_EQ(session.status().message.text, "");
   EXPECT_FALSE(session.snapshot().study || session.status().progress);
 }

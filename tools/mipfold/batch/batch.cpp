@@ -95,7 +95,7 @@ std::optional<Batch::Reduced> Batch::reduce_on_device(const std::string& input, 
     const Api api = used.strategy().api;
     reduced.how = fmt::format("{} on {}", used.name(), devices.info(api).name);
     if (const auto transport = devices.info(api).transport)
-      reduced.how += fmt::format(" over {}", to_string(*transport));
+      reduced.how += " over " + transport_text(to_string(*transport), devices.info(api).transport_method);
     if (const std::size_t count = dispatch_count(job->plan()); count > job->plan().passes.size())
       reduced.how += fmt::format(" in {} dispatches", count);
     if (!job->tiles().empty()) reduced.how.append(" ").append(job->tiles());

@@ -73,6 +73,7 @@ class Bench {
       comparison.add(Choice(file_mips()));
     comparison.measure();
     comparison.measure_passes();
+    comparison.measure_frame_rates();
     Run& run = runs_.emplace_back(Run{name, task, options_.measure.cache, comparison.results(),
                                       options_.html.empty() ? std::vector<Crop>{} : crops_of(comparison)});
     if (options_.wants_scores) {

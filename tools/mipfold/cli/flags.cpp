@@ -78,6 +78,9 @@ void add_devices(CLI::App& command, Options& options) {
   add_gl_device(command, options);
   add_named<TransportKind>(command, "--transport", options.devices.transport,
                            "How textures are passed between OpenGL and OpenCL", "auto");
+  command.add_flag_callback(
+      "--finish", [&] { options.devices.finishes = Finishes::always; },
+      "Make the host wait for each API in a hand-over, even if the drivers have a faster method");
   add_value(command, "--cl-device", "DEVICE", options.devices.cl_device,
             "The OpenCL device, given in the same way (default: the GPU of OpenGL)");
   add_value(command, "--watchdog", "SECONDS", options.devices.watchdog_seconds,
@@ -110,11 +113,22 @@ void add_budget(CLI::App& command, Options& options) {
       ->check(CLI::Validator(above_zero, ""));
 }
 
+void add_late(CLI::App& command, Options& options) {
+  add_parsed(command, "--late", "N",
+             "When timing frame after frame, take OpenCL's results N frames late (default: 0)",
+             [&options](const std::string& text) {
+               options.measure.late = whole_number("--late", text);
+               if (options.measure.late < 0 || options.measure.late > max_late_frames)
+                 fail(ErrorCode::bad_request, "--late must be from 0 to {}, not {}", max_late_frames, text);
+             });
+}
+
 void add_measuring(CLI::App& command, Options& options) {
   command.add_flag_callback(
       "--hot", [&] { options.measure.cache = MeasureOptions::Cache::hot; },
       "Do not flush the cache between samples");
   command.add_flag("--scores", options.wants_scores, "Also measure sharpness, aliasing and ringing");
+  add_late(command, options);
   add_budget(command, options);
 }
 

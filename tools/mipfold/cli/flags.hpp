@@ -45,7 +45,8 @@ void add_devices(CLI::App& command, Options& options);
 /// Images, a target, strategies, rules and devices. Returns the option for the images.
 CLI::Option* add_work(CLI::App& command, Options& options, const std::string& strategy_help);
 void add_budget(CLI::App& command, Options& options);
-/// The budget and the cache.
+void add_late(CLI::App& command, Options& options);
+/// The budget, the cache and the late results.
 void add_measuring(CLI::App& command, Options& options);
 
 }  // namespace mipfold::cli

@@ -98,6 +98,7 @@ void add_record(CLI::App& command, Options& options) {
   add_value(command, "--timings", "FILE", options.timings,
             "Use the times from `bench --json` or `why --json`; can be repeated")
       ->allow_extra_args(false);
+  add_late(command, options);
   add_budget(command, options);
   add_devices(command, options);
 }

@@ -98,6 +98,7 @@ Exit record(const Options& options) {
   viewer::View start = viewer::Scene{}.view;
   start.setup.transport = options.devices.transport;
   start.setup.cl_device = options.devices.cl_device;
+  start.setup.late = options.measure.late;
   const viewer::Script script = viewer::load_script(options.script, start);
   const video::VideoOptions output = video_options(options, script);
   recorder::ScriptTimings timings(script, output.fps);

@@ -28,9 +28,10 @@ Exit tune(const Options& options) {
       "`auto` now tries these strategies in this order. The times are {} times for 2048x2048 to 64x64:\n",
       devices.has_gl() ? "frame" : "device"));
   for (const Tuning::Winner& winner : winners) {
-    const auto transport = devices.info(winner.choice.strategy().api).transport;
-    print(fmt::format("  {:>9}  {} on {}{}{}\n", format_time(winner.frame_us), winner.choice.name(),
-                      winner.device, transport ? " over " : "", transport ? to_string(*transport) : ""));
+    const DeviceInfo& info = devices.info(winner.choice.strategy().api);
+    print(fmt::format(
+        "  {:>9}  {} on {}{}\n", format_time(winner.frame_us), winner.choice.name(), winner.device,
+        info.transport ? " over " + transport_text(to_string(*info.transport), info.transport_method) : ""));
     tuning.record(winner);
   }
   tuning.save(path);

@@ -7,6 +7,7 @@
 #include "viewer/app/viewer.hpp"
 #include "viewer/scene/examples.hpp"
 #include "viewer/script_file.hpp"
+#include "viewer/timeline_words.hpp"
 #include "window/open_context.hpp"
 
 namespace mipfold::cli {
@@ -53,6 +54,7 @@ viewer::View first_view(const Options& options) {
   prefer(setup.transport, options.devices.transport);
   prefer(setup.cl_device, options.devices.cl_device);
   prefer(setup.cache, options.measure.cache);
+  prefer(setup.late, options.measure.late);
   clamp_to_valid(view);
   const bool names_nothing = options.images.empty() && chosen.empty() && !options.mode && !options.target &&
                              !options.wants_scores && setup.rules == Rules{};
@@ -106,7 +108,8 @@ Exit view(const Options& options) {
   if (const std::string& message = viewer.status().message.text; !message.empty()) warn(message);
   const viewer::Snapshot& snapshot = viewer.snapshot();
   const Run& run = snapshot.run;
-  print(table_text(run, snapshot.devices) + "\n" + devices_text(snapshot.devices));
+  print(table_text(run, snapshot.devices) + "\n" + viewer::timelines_text(snapshot.timelines) +
+        devices_text(snapshot.devices));
   io::write_image(path, picture.view());
   tell(fmt::format("Saved {}", path));
   const bool has_failure = std::ranges::any_of(run.results, &Result::has_failed);

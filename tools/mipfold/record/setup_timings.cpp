@@ -30,11 +30,13 @@ void SetupTimings::measure(Devices& all_devices, MeasureOptions options,
   const Task work = tasks({});
   Source image(all_devices, std::move(file.image()), file.take_mips());
   options.cache = view.setup.cache;
+  options.late = view.setup.late;
   {
     Comparison comparison(image, tasks, flush, options);
     for (const Choice& choice : choices()) comparison.add(choice);
     comparison.measure();
     comparison.measure_passes();
+    comparison.measure_frame_rates();
     run = {view.image_name(), work, options.cache, comparison.results()};
   }
   // The shown strategies come first among the results.

@@ -31,6 +31,8 @@ Result result_from(const StoredResults::Entry& entry, const Choice& choice, cons
   result.rules = task.rules;
   result.rms_error = entry.rms_error;
   result.scores = entry.scores;
+  result.transport_method = entry.transport_method;
+  result.frame_rate = entry.frame_rate;
   return result;
 }
 
@@ -87,6 +89,7 @@ class StoredTimingsReader {
     for (const StoredFile& file : files_) {
       for (const StoredResults::Entry& entry : file.content.entries) {
         if (needs_scores && entry.status == "ok" && !entry.was_scored) continue;
+        if (entry.frame_rate && entry.frame_rate->late != times_.view.setup.late) continue;
         if (entry.request != request || short_name(entry.name) != short_name(io::as_utf8(choice.name())) ||
             (image && short_name(entry.image) != short_name(io::as_utf8(*image))) ||
             (transport && !entry.transport.empty() && entry.transport != to_string(*transport)))
@@ -112,6 +115,7 @@ class StoredTimingsReader {
     }
     View wanted = times_.view;
     wanted.slots.clear();
+    wanted.setup.late = 0;  // `why` has no such flag.
     missing_.push_back(viewer::command_words("why", wanted));
   }
 

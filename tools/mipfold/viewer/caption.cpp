@@ -8,8 +8,9 @@ namespace mipfold::viewer {
 namespace {
 
 constexpr std::size_t max_caption_length = 300;
-constexpr std::array<std::string_view, 8> result_fields{"name",      "device_us", "frame_us", "floor_ratio",
-                                                        "max_error", "rms_error", "passes",   "transport"};
+constexpr std::array<std::string_view, 10> result_fields{
+    "name",      "device_us", "frame_us",  "floor_ratio", "max_error",
+    "rms_error", "passes",    "transport", "interval_us", "host_us"};
 // Only a scene's own strategies are scored, so `best` has none of these.
 constexpr std::array<std::string_view, 3> score_fields{"sharpness", "aliasing", "ringing"};
 
@@ -66,6 +67,10 @@ std::string field_text(const Result& any, std::string_view field, std::string_vi
   const Result& result = timed(any);
   if (field == "device_us") return time_before(rest, result.device_us);
   if (field == "frame_us") return time_before(rest, result.frame_us);
+  if (field == "interval_us" || field == "host_us") {
+    const auto& rate = result.frame_rate;
+    return rate ? time_before(rest, field == "host_us" ? rate->host_us : rate->interval_us) : "no time";
+  }
   if (field == "floor_ratio") return result.floor_ratio() ? format_factor(*result.floor_ratio()) : "unknown";
   if (field == "max_error")
     return result.distance ? format_error(result.distance->error, format) : "not measured";
@@ -79,7 +84,7 @@ std::string field_text(const Result& any, std::string_view field, std::string_vi
                                               : scores->ringing);
   }
   if (field == "passes") return std::to_string(result.passes);
-  return std::string(result.transport ? to_string(*result.transport) : "no transport");
+  return result.transport ? result.transport_text() : "no transport";
 }
 
 std::string placeholder_text(std::string_view name, std::string_view rest, const CaptionValues& values) {

@@ -24,6 +24,7 @@ std::vector<std::string> command_words(const char* command, const View& view) {
   if (setup.part.slice) add("--slice", std::to_string(*setup.part.slice));
   if (setup.transport) add("--transport", to_string(*setup.transport));
   if (!setup.cl_device.empty()) add("--cl-device", setup.cl_device);
+  if (setup.late != 0) add("--late", std::to_string(setup.late));
   if (setup.cache == MeasureOptions::Cache::hot) words.emplace_back("--hot");
   return words;
 }

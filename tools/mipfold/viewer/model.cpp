@@ -97,6 +97,7 @@ void update(View& view, const Command& command) {
 void clamp_to_valid(View& view) {
   view.image = std::clamp(view.image, 0, static_cast<int>(view.images.size()) - 1);
   view.level = std::clamp(view.level, 1, 16);
+  view.setup.late = std::clamp(view.setup.late, 0, max_late_frames);
   view.gain = std::clamp(view.gain, 1.0 / 32, 32.0);
   view.wipe = std::clamp(view.wipe, 0.0, 1.0);
   view.exposure = std::clamp(view.exposure, -16.0, 16.0);

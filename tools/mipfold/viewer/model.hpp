@@ -10,14 +10,15 @@
 
 namespace mipfold::viewer {
 
-enum class Mode { side_by_side, wipe, flip, grid, difference, passes, order, scene, overview };
+enum class Mode { side_by_side, wipe, flip, grid, difference, passes, order, scene, timeline, overview };
 enum class Against { reference, b };
 enum class Channel { all, red, green, blue, alpha };
 enum class Backdrop { checkerboard, opaque };
 enum class Panel { ranking, errors, frames, why, quality, hidden };
 
-constexpr std::array<std::string_view, 9> names_in(Mode /*kind*/) {
-  return {"side-by-side", "wipe", "flip", "grid", "difference", "passes", "order", "scene", "overview"};
+constexpr std::array<std::string_view, 10> names_in(Mode /*kind*/) {
+  return {"side-by-side", "wipe",  "flip",  "grid",     "difference",
+          "passes",       "order", "scene", "timeline", "overview"};
 }
 constexpr std::array<std::string_view, 2> names_in(Against /*kind*/) { return {"reference", "b"}; }
 constexpr std::array<std::string_view, 5> names_in(Channel /*kind*/) {
@@ -55,6 +56,7 @@ struct Setup {
   std::string cl_device{};
   MeasureOptions::Cache cache{};
   io::FilePart part{};
+  int late = 0;  ///< See FrameRate.
 
   /// Reads one slice, with the mip levels that the file has.
   [[nodiscard]] io::ImageFile open(const std::string& name) const;

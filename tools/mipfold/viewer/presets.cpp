@@ -79,6 +79,7 @@ void ShowPreset::operator()(View& view) const {
   View next = preset->view;
   next.setup.transport = view.setup.transport;
   next.setup.cl_device = view.setup.cl_device;
+  next.setup.late = view.setup.late;
   next.images = view.images;
   AddImages{preset->view.images}(next);
   view = next;

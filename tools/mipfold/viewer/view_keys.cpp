@@ -21,6 +21,7 @@ void visit_plain_keys(SomeView& view, const Visit& visit) {
   visit("negative", view.setup.rules.negative);
   visit("cl_device", view.setup.cl_device);
   visit("cache", view.setup.cache);
+  visit("late", view.setup.late);
   visit("level", view.level);
   visit("mode", view.mode);
   visit("panel", view.panel);

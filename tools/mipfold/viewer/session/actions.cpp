@@ -60,6 +60,7 @@ struct Perform {
   void operator()(Record record) const { message = window.record(record.framing); }
   void operator()(const RunOnce& run) const { session.run_once(run.choice); }
   void operator()(RunWhy run) const { session.run_why(run.pace, window.should_stop); }
+  void operator()(TraceAgain /*trace*/) const { session.forget_timelines(); }
   void operator()(CancelWhy /*cancel*/) const {}
   void operator()(Dismiss /*dismiss*/) const { message = {}; }
   void operator()(Quit /*quit*/) const {}

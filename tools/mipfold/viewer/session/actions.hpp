@@ -34,12 +34,13 @@ struct RunOnce {
 struct RunWhy {
   lab::Pace pace{};
 };
+struct TraceAgain {};
 struct CancelWhy {};
 struct Dismiss {};
 struct Quit {};
 
-using Action =
-    std::variant<OpenFiles, SaveFile, CopyCommand, Record, RunOnce, RunWhy, CancelWhy, Dismiss, Quit>;
+using Action = std::variant<OpenFiles, SaveFile, CopyCommand, Record, RunOnce, RunWhy, TraceAgain, CancelWhy,
+                            Dismiss, Quit>;
 
 class Session;
 

@@ -23,6 +23,7 @@ void Session::publish(Pixels pixels) {
     measurements_->describe(*next);
     shown_->describe(*next);
     quality_->describe(*next);
+    timelines_->describe(*next);
     shaders_.describe(*next);
   }
   snapshot_ = std::move(next);
@@ -34,6 +35,7 @@ bool Session::is_open(const View& view) const {
 
 void Session::change_opencl(const Setup& setup) {
   // Textures may use memory that the transport owns, so they are freed first, the snapshot's included.
+  timelines_.reset();
   quality_.reset();
   shown_.reset();
   measurements_.reset();
@@ -78,13 +80,15 @@ void Session::open(const View& view, Reload reload) {
   const ProgressScope progress(status_, {"Computing the reference", 0.7});
   try {
     const TaskMaker tasks = setup.tasks_for(image->image(), image->metadata());
-    const MeasureOptions options{.cache = setup.cache, .budget_seconds = budget_seconds_, .tick = tick_};
+    const MeasureOptions options{
+        .cache = setup.cache, .budget_seconds = budget_seconds_, .late = setup.late, .tick = tick_};
     measurements_ = std::make_unique<Measurements>(*image, tasks, options, active_devices_, status_);
   } catch (const Error& error) {
     fail(error.code(), "{}: {}", name, error.what());
   }
   shown_ = std::make_unique<ShownResults>(*image, *measurements_, tick_);
   quality_ = std::make_unique<Quality>(devices_, *measurements_);
+  timelines_ = std::make_unique<Timelines>(*image, *measurements_, active_devices_, status_, tick_);
   image_ = std::move(image);
   setup_ = setup;
   if (!warnings.empty()) status_.message = {fmt::format("{}", fmt::join(warnings, ". "))};
@@ -125,6 +129,10 @@ bool Session::advance(User user) {
     // Sampling may compile the next strategy, and the new pixels should not wait for that.
     if (has_changed) publish();
     if (has_new_slot) return true;
+    if (!view.is_paused && timelines_->update(view)) {
+      publish(Pixels::same);
+      return true;
+    }
     // Scores are not timings, so a pause does not stop them. They come before the ranking.
     const bool is_scoring = quality_->advance(view, user);
     if (view.is_paused && !is_scoring) return has_changed;
@@ -161,6 +169,8 @@ void Session::measure_all() {
   while (shown_->update_slots(view, Output::window)) tick_();
   measurements_->comparison().measure();
   measurements_->comparison().measure_passes();
+  measurements_->comparison().measure_frame_rates();
+  timelines_->update(view);
   while (shown_->update_details(view, Output::window)) tick_();
   while (quality_->advance(view, User::idle)) tick_();
   publish();
@@ -170,11 +180,16 @@ void Session::prepare_video_frame() {
   const View view = view_.copy();
   if (!is_open(view)) open(view);
   while (shown_->update_slots(view, Output::video) || shown_->update_details(view, Output::video)) publish();
+  if (timelines_->update(view)) publish(Pixels::same);
 }
 
 void Session::run_once(const Choice& choice) {
   if (shown_) shown_->run_once(choice, view_.copy());
   publish();
+}
+
+void Session::forget_timelines() {
+  if (shown_) timelines_->forget();
 }
 
 void Session::run_why(lab::Pace pace, const std::function<bool()>& should_stop) {

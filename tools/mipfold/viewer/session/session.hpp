@@ -4,6 +4,7 @@
 #include "viewer/session/quality.hpp"
 #include "viewer/session/shader_reloader.hpp"
 #include "viewer/session/shown_results.hpp"
+#include "viewer/session/timelines.hpp"
 
 namespace mipfold::viewer {
 
@@ -23,6 +24,8 @@ class Session {
   /// Makes everything that a video frame of the view shows, however slow that is. Throws if it cannot.
   void prepare_video_frame();
   void run_once(const Choice& choice);
+  /// They are then measured again when the view shows them.
+  void forget_timelines();
   /// Runs the experiments of `why` behind a progress bar. `should_stop` takes the place of `tick`.
   void run_why(lab::Pace pace, const std::function<bool()>& should_stop);
 
@@ -58,6 +61,7 @@ class Session {
   std::unique_ptr<Measurements> measurements_;
   std::unique_ptr<ShownResults> shown_;
   std::unique_ptr<Quality> quality_;
+  std::unique_ptr<Timelines> timelines_;
   std::unique_ptr<const Snapshot> snapshot_ = std::make_unique<Snapshot>();
 };
 

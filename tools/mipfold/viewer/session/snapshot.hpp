@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lab/experiment.hpp"
+#include "measure/hand_overs.hpp"
 #include "measure/pass_trace.hpp"
 #include "measure/scores.hpp"
 #include "viewer/model.hpp"
@@ -65,7 +66,8 @@ struct Snapshot {
   DeviceList devices{};
   std::vector<std::string> opencl_names{};
   bool has_two_devices = false;
-  int generation = 0;  ///< Changes whenever a texture's content may have changed.
+  int generation = 0;                     ///< Changes whenever a texture's content may have changed.
+  std::vector<TracedFrames> timelines{};  ///< GL alone, then each transport. Empty until all are measured.
 
   /// The view may be newer than the snapshot. While a knob's new value is prepared, this has the old result.
   [[nodiscard]] SlotState slot(const View& view, int slot) const {

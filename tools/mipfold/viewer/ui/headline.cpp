@@ -10,7 +10,7 @@ namespace mipfold::viewer::ui {
 namespace {
 
 std::string stored_times(const Frame& frame) {
-  if (!is_software(frame.snapshot.devices)) return {};
+  if (!is_software(frame.snapshot.devices) || frame.view.mode == Mode::timeline) return {};
   const auto run = stored_gpu_run(frame.snapshot.run, frame.view.slots[0], frame.view.slots[1]);
   if (!run) return {};
   return fmt::format("Stored run on {}: A {}, B {}{}", run->device,
@@ -91,8 +91,10 @@ void headline(const Frame& frame) {
   const std::string stored = stored_times(frame);
   const ImVec2 at = ImGui::GetCursorScreenPos();
   draw_text(stored, {at.x + width, at.y}, 1, caution);
-  const std::string details = is_fault(preset) ? errors_text(frame)
-                              : has_lesson     ? headline_of(frame)
+  const std::string details = frame.view.mode == Mode::timeline && !has_lesson
+                                  ? "Each frame draws from the source, reduces it, and draws from the result."
+                              : is_fault(preset) ? errors_text(frame)
+                              : has_lesson       ? headline_of(frame)
                                            : fmt::format("A is “{}”, and B is “{}”.", slot_in_words(frame, 0),
                                                          slot_in_words(frame, 1));
   text(elided(details, width - width_of(stored) - em(1)), muted);

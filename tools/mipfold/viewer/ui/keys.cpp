@@ -51,9 +51,9 @@ void cycle(const Frame& frame, int /*which*/) {
 std::span<const Shortcut> shortcuts() {
   using enum KeyPress::Kind;
   static const std::vector<Shortcut> all{
-      {"S  W  L  G  D", "Side by side, wipe, flip, grid, difference", typed("swlgdpom"),
+      {"S  W  L  G  D", "Side by side, wipe, flip, grid, difference", typed("swlgdpomj"),
        [](const Frame& frame, int which) { frame.send(ShowMode{static_cast<Mode>(which)}); }},
-      {"P  O  M", "Passes, reading order, 3D scene"},
+      {"P  O  M  J", "Passes, reading order, 3D scene, timeline"},
       {"A  I", "In the scene: fly or stop, and tint the mip levels", typed("ai"),
        [](const Frame& frame, int which) {
          which == 0 ? cycle<&View::is_flying>(frame, 0) : cycle<&View::is_tinted>(frame, 0);

@@ -84,24 +84,32 @@ void heat_legend(const Frame& frame) {
 }
 
 void mode_bar(const Frame& frame) {
-  const auto clicked =
-      button_group("mode",
-                   {{"Side by side", "Show the source, A and B. Hold Shift for the reference. Key: S"},
-                    {"Wipe", "Show A and B in one picture, with a divider to drag. Key: W"},
-                    {"Flip", "Alternate A and B, which reveals small differences. Key: L"},
-                    {"Grid", "Show up to six strategies. Key: G"},
-                    {"Difference", "Show a heat map of the differences. Key: D"},
-                    {"Passes", "Show each pass's output and time. Key: P"},
-                    {"Reading order", "Show which texels the threads fetch, step by step. Key: O"},
-                    {"Scene", "Show the mip levels of A and B in 3D, from a moving camera. Key: M"}},
-                   static_cast<int>(frame.view.mode));
+  const auto clicked = button_group(
+      "mode",
+      {{"Side by side", "Show the source, A and B. Hold Shift for the reference. Key: S"},
+       {"Wipe", "Show A and B in one picture, with a divider to drag. Key: W"},
+       {"Flip", "Alternate A and B, which reveals small differences. Key: L"},
+       {"Grid", "Show up to six strategies. Key: G"},
+       {"Difference", "Show a heat map of the differences. Key: D"},
+       {"Passes", "Show each pass's output and time. Key: P"},
+       {"Reading order", "Show which texels the threads fetch, step by step. Key: O"},
+       {"Scene", "Show the mip levels of A and B in 3D, from a moving camera. Key: M"},
+       {"Timeline", "Show what the host, OpenGL and OpenCL do in a frame, for each transport. Key: J"}},
+      static_cast<int>(frame.view.mode));
   if (clicked) frame.send(ShowMode{static_cast<Mode>(*clicked)});
   const Mode mode = frame.view.mode;
   if (mode == Mode::difference || mode == Mode::flip || mode == Mode::order) {
     ImGui::SameLine(0, em(1.2F));
     mode == Mode::difference ? difference_controls(frame) : play_controls(frame);
   }
-  if (mode != Mode::order && mode != Mode::scene) display_controls(frame);
+  if (mode == Mode::timeline) {
+    ImGui::SameLine(0, em(1.2F));
+    caption("Frames late");
+    late_buttons(frame);
+    ImGui::SameLine();
+    if (button("Measure again", "")) frame.ask(TraceAgain{});
+  }
+  if (mode != Mode::order && mode != Mode::scene && mode != Mode::timeline) display_controls(frame);
 }
 
 }  // namespace mipfold::viewer::ui

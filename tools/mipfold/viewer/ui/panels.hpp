@@ -125,6 +125,7 @@ void rule_rows(const Frame& frame, std::optional<int> slot);
 /// Each new value must be verified, which is slow, so it is returned only when the widget is released.
 std::optional<int> int_on_release(const char* id, int current, const std::function<void(int&)>& widget);
 void row_label(const char* label);
+void late_buttons(const Frame& frame);
 void mode_bar(const Frame& frame);
 void heat_legend(const Frame& frame);
 
@@ -133,6 +134,7 @@ void compare_panel(const Frame& frame);
 void grid_panel(const Frame& frame);
 void passes_panel(const Frame& frame);
 void order_panel(const Frame& frame);
+void timeline_panel(const Frame& frame);
 void overview_panel(const Frame& frame);
 /// Shows how the slot's passes make the result. `progress` goes from 0 to 1.
 void method_diagram(const Frame& frame, int slot, ImVec2 size, double progress);

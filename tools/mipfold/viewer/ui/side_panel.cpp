@@ -1,4 +1,5 @@
 #include "runtime/choices.hpp"
+#include "viewer/timeline_words.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer::ui {
@@ -88,6 +89,11 @@ void frame_split(const Result& result, double longest_us, ImU32 colour) {
        muted);
   ImGui::EndGroup();
   tooltip("The frame time, split into device time and overhead, such as handing textures to OpenCL.");
+  if (!result.frame_rate) return;
+  text("Frames " + short_rate_text(*result.frame_rate), muted);
+  tooltip(
+      fmt::format("Frame after frame over {}, with no wait at the end of each.", result.transport_text()));
+  if (result.frame_rate->late > 0) text("with " + late_text(result.frame_rate->late), muted);
 }
 
 void history_panel(const Frame& frame, const Run& run) {
@@ -153,7 +159,7 @@ void why_panel(const Frame& frame) {
     return study_text(*study);
   }
   wrapped(
-      "Why is a chain of 2×2 passes faster or slower than one large box? Ten experiments each change one "
+      "Why is a chain of 2×2 passes faster or slower than one large box? Eleven experiments each change one "
       "thing, on this image and this device.");
 }
 

@@ -275,9 +275,11 @@ void slot_timings(const Frame& frame, int slot, Length length) {
   std::string how = result.tiles;
   if (how.empty()) how = fmt::format("{} {}", result.passes, result.passes == 1 ? "pass" : "passes");
   if (result.dispatches > result.passes) how += fmt::format(" in {} dispatches", result.dispatches);
-  if (result.transport) how += fmt::format(", over {}", to_string(*result.transport));
+  if (result.transport) how += fmt::format(", {}", to_string(*result.transport));
+  if (result.transport_method) how += fmt::format(", {}", name_of(*result.transport_method));
   if (by_host) how += ", CPU clock";
-  text(how, muted);
+  text(elided(how, free_space().x), muted);
+  tooltip(how);
   if (frame.is_video() || !frame.snapshot.waits_for_click(result)) return;
   ImGui::SameLine();
   if (ImGui::SmallButton("Run again")) frame.ask(RunOnce{result.asked});

@@ -94,6 +94,8 @@ void opencl_menu(const Frame& frame) {
           button_group("transport", kinds, current.transport ? static_cast<int>(*current.transport) + 1 : 0))
     frame.change_setup(&Setup::transport,
                        *kind == 0 ? std::nullopt : std::optional(transport_kinds.at(*kind - 1)));
+  row_label("Frames late");
+  late_buttons(frame);
   ImGui::Separator();
   for (int index = -1; index < std::ssize(names); ++index) {
     const std::string value = index < 0 ? "" : std::to_string(index);
@@ -118,6 +120,17 @@ std::optional<int> int_on_release(const char* id, int current, const std::functi
 void row_label(const char* label) {
   caption(label, plain);
   ImGui::SameLine(em(7.5F));
+}
+
+void late_buttons(const Frame& frame) {
+  std::vector<Option> counts;
+  for (int late = 0; late <= max_late_frames; ++late)
+    counts.push_back(
+        {std::to_string(late),
+         "Take OpenCL's result this many frames later, so that the GPU changes between the APIs less "
+         "often. It affects the time between frames, and not the pictures."});
+  if (const auto late = button_group("late", counts, frame.view.setup.late))
+    frame.change_setup(&Setup::late, *late);
 }
 
 void menu_button(const Frame& frame, const char* label, std::string_view help, bool is_on,
@@ -160,7 +173,7 @@ void toolbar(const Frame& frame) {
   menu("Rules", "Sets the filter, edges, colour space, alpha, operation and texture format.",
        view.setup.rules != Rules{} || view.setup.format, rules_menu);
   menu("OpenCL", "Sets the OpenCL device, and how textures reach it.",
-       view.setup.transport || !view.setup.cl_device.empty(), opencl_menu);
+       view.setup.transport || !view.setup.cl_device.empty() || view.setup.late != 0, opencl_menu);
   const bool flushes = view.setup.cache == MeasureOptions::Cache::cold;
   if (button("Flush the cache",
              "Flush it before each run, as if the texture had not been used lately. The command line calls "

@@ -41,7 +41,7 @@ std::vector<OverlayLine> overlay_lines(const Frame& frame, int slot, bool is_bri
                                   by_frames ? "passes" : "frame", format_time(other_time->median))}});
     std::string how =
         frame.snapshot.setup.cache == MeasureOptions::Cache::hot ? "cache kept" : "cache flushed";
-    if (result.transport) how += fmt::format(", {}", to_string(*result.transport));
+    if (result.transport) how += ", " + result.transport_text();
     lines.push_back({{how + (result.clock == Clock::host ? ", CPU clock" : ""), muted}});
   }
   const Format format = frame.task().format;

@@ -1,3 +1,4 @@
+#include "viewer/timeline_words.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer::ui {
@@ -84,6 +85,9 @@ bool waits_for_scores(const Frame& frame) {
 }
 
 std::string headline_of(const Frame& frame) {
+  if (frame.view.mode == Mode::timeline && !frame.snapshot.timelines.empty())
+    return timelines_verdict(frame.snapshot.timelines);
+  if (frame.view.mode == Mode::timeline) return frame.view.is_paused ? "Paused." : "Measuring…";
   if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
   for (const int slot : {0, 1}) {
     const auto& result = frame.slots[slot].result;
@@ -107,6 +111,7 @@ std::string headline_of(const Frame& frame) {
 void mode_panel(const Frame& frame) {
   if (frame.view.mode == Mode::overview) return overview_panel(frame);
   if (frame.view.mode == Mode::scene) return scene_panel(frame);
+  if (frame.view.mode == Mode::timeline) return timeline_panel(frame);
   if (frame.view.mode == Mode::grid) return grid_panel(frame);
   if (frame.view.mode == Mode::passes) return passes_panel(frame);
   frame.view.mode == Mode::order ? order_panel(frame) : compare_panel(frame);
