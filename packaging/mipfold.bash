@@ -7,6 +7,8 @@ _mipfold() {
     choices=$("$1" list | grep -oE '^  ((frag|compute|cl|gl|cpu)\.[a-z]+|auto)')
   elif [[ $before == --format ]]; then
     choices=$("$1" list | sed '1,/^Formats/d')
+  elif [[ $before == --late ]]; then
+    choices=$(seq 0 7)
   elif [[ $word == -* ]]; then
     choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -E '^  -' | cut -c-30 | grep -oE -- '--[a-z-]+')
   elif [[ $before == --* ]]; then
