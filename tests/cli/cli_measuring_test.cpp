@@ -108,7 +108,8 @@ TEST_F(Cli, APlatformThatFailsIsReportedAndTheNextIsUsed) {
     if (devices().info(Api::cl).processor == Processor::cpu) {
       EXPECT_THAT(outcome.err, AllOf(HasSubstr("skipping"), HasSubstr(cause)));
     }
-    EXPECT_THAT(run(broken + "doctor").out, AllOf(HasSubstr(cause), HasSubstr("works, and adds")));
+    EXPECT_THAT(run(broken + "doctor").out,
+                AllOf(HasSubstr(cause), HasSubstr("works with a mapped buffer, and adds")));
   }
 }
 
