@@ -19,6 +19,7 @@ constexpr const char* imitation = R"(
 #define imitated_SubgroupInvocationID (gl_LocalInvocationIndex % uint(SUBGROUP))
 shared vec4 imitated_lanes[LANES];
 vec4 imitated_Shuffle(vec4 value, uint lane) {
+  barrier();  // llvmpipe 22 gives stale values without it, though the last barrier should do.
   imitated_lanes[gl_LocalInvocationIndex] = value;
   barrier();
   vec4 other = imitated_lanes[gl_LocalInvocationIndex - imitated_SubgroupInvocationID + lane];
