@@ -38,7 +38,8 @@
 // Shared memory starts with the places that from_lane() uses. Registers limit how many work-groups run at once, so what
 // a lane needs only now and then is kept there too.
 #define BAND_ENTRY LANES
-#define KEPT(i) (BAND_ENTRY + BAND_ENTRY_SIZE + (i) * LANES + lane_index())
+#define SLICE(i, lane) (BAND_ENTRY + BAND_ENTRY_SIZE + (i) * LANES + ((lane) & (LANES - 1)))
+#define KEPT(i) SLICE(5 * SHARES_SLICES + (i), lane_index())
 #define KEPT_PIECE KEPT(0)
 #define KEPT_PLACES KEPT(1)
 #define KEPT_END_WEIGHTS KEPT(2)
@@ -104,6 +105,11 @@ vec4 mean_of_four(Pair upper, Pair lower) {
   return add(add(sum, lower.left, 0.25f), lower.right, 0.25f);
 }
 
+// One of another lane's five values of a slice. Shared memory is faster than shuffles, but GL has little of it.
+vec4 of_slice(IO, int i, vec4 own, int lane) {
+  return SHARES_SLICES == 1 ? shared_sums[SLICE(i, lane)] : from_other(io, own, lane);
+}
+
 // Adds the part of a slice that lies in this lane's piece. The lanes are grouped in runs of 8. No footprint of level 4 is
 // narrower, so a piece is the end of one run, some whole runs, and the start of another.
 vec4 grown_piece(IO, Pair slice) {
@@ -122,19 +128,28 @@ vec4 grown_piece(IO, Pair slice) {
     if ((lane & mask) != 0) earlier = merge(earlier, other);
     if ((lane & mask) == 0) later = merge(later, other);
   }
+  if (SHARES_SLICES == 1) {
+    sync_lanes();
+    shared_sums[SLICE(0, lane)] = slice.left;
+    shared_sums[SLICE(1, lane)] = slice.right;
+    shared_sums[SLICE(2, lane)] = earlier;
+    shared_sums[SLICE(3, lane)] = later;
+    shared_sums[SLICE(4, lane)] = run;
+    sync_lanes();
+  }
 
   // Lanes -1 and LANES wrap, and add nothing.
   vec4 places = shared_sums[KEPT_PLACES];
   vec4 ends = shared_sums[KEPT_END_WEIGHTS];
   int first = int(places.x);
   int last = int(places.y);
-  vec4 sum = merge(from_other(io, later, first), from_other(io, earlier, last));
-  sum = add_if_covered(sum, from_other(io, slice.left, first), ends.x);
-  sum = add_if_covered(sum, from_other(io, slice.right, first), ends.y);
-  sum = add_if_covered(sum, from_other(io, slice.left, last), ends.z);
-  sum = add_if_covered(sum, from_other(io, slice.right, last), ends.w);
+  vec4 sum = merge(of_slice(io, 3, later, first), of_slice(io, 2, earlier, last));
+  sum = add_if_covered(sum, of_slice(io, 0, slice.left, first), ends.x);
+  sum = add_if_covered(sum, of_slice(io, 1, slice.right, first), ends.y);
+  sum = add_if_covered(sum, of_slice(io, 0, slice.left, last), ends.z);
+  sum = add_if_covered(sum, of_slice(io, 1, slice.right, last), ends.w);
   UNROLL for (int i = 0; i < LANES / 8; ++i) {
-    vec4 whole = from_other(io, run, 8 * i);
+    vec4 whole = of_slice(io, 4, run, 8 * i);
     if (i > first >> 3 && i < last >> 3) sum = merge(sum, whole);
   }
   return add(shared_sums[KEPT_PIECE], sum, places.z);

@@ -147,11 +147,11 @@ TEST(Library, MakesStorageImmutableOnlyWhenAsked) {
       return value != GL_FALSE;
     };
     generate_mipmap(name);
-    EXPECT_ERROR(generate_mipmap(name, {.strategy = "frag.box"}, {.make_immutable = true}), unsupported,
+    EXPECT_ERROR(generate_mipmap(name, {.strategy = "frag.box"}, {.may_make_immutable = true}), unsupported,
                  "compute.*");
     EXPECT_FALSE(is_immutable());
     texture.write(random_image({32, 32}, srgba8, 5), 1);
-    generate_mipmap(name, {}, {.last_level = 2, .make_immutable = true});
+    generate_mipmap(name, {}, {.last_level = 2, .may_make_immutable = true});
     EXPECT_TRUE(is_immutable());
     for (int layer = 0; layer < layers; ++layer) {
       EXPECT_TRUE(texture.read(0, layer) == texture.images[layer]);

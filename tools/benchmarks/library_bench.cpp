@@ -61,8 +61,8 @@ void time_size(Devices& devices, Size size) {
   for (const auto& [name, format] :
        {linear, {"GL_RGBA", GL_RGBA}, srgb, {"GL_SRGB8", GL_SRGB8}, {"GL_RGB8", GL_RGB8}})
     row("Mutable " + name, mutable_texture(image, format).name());
-  row("Mutable GL_SRGB8_ALPHA8, made immutable", mutable_texture(image, GL_SRGB8_ALPHA8).name(),
-      {.make_immutable = true});
+  row("Mutable GL_SRGB8_ALPHA8, may_make_immutable", mutable_texture(image, GL_SRGB8_ALPHA8).name(),
+      {.may_make_immutable = true});
 }
 
 }  // namespace

@@ -24,9 +24,9 @@ struct MipRange {
   std::optional<int> layer_count{};
   /// In the source level. Levels that exist must have been up to date before the change.
   std::optional<Rect> changed{};
-  /// Gives a mutable texture immutable storage, which is faster. It keeps its name, pixels and parameters,
-  /// but glTexImage2D can no longer change it.
-  bool make_immutable = false;
+  /// Lets the call give a mutable texture immutable storage, which is faster. It keeps its name, pixels and
+  /// parameters, but glTexImage2D can no longer change it. On NVIDIA, a texture of over 16 MiB stays mutable.
+  bool may_make_immutable = false;
 };
 
 /// One level of one layer of a texture.

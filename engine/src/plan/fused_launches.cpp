@@ -102,8 +102,11 @@ Launch FusedLaunches::pyramid(Size source, int levels) const {
 
 Strips FusedLaunches::strips(Size source) const {
   Strips strips{source, subgroup_of(*this) == 64 ? 64 : 32};
-  // Tall strips have less halo and fewer pieces. So there are only as many as a large GPU runs at once.
-  const int wanted = (strips.halo() == 0 ? 2112 : 1584) * 32 / knobs.walk;
+  // Tall strips have less halo and fewer pieces. So there are only as many as a large GPU runs at once, which
+  // depends on the registers that each takes.
+  constexpr int multiprocessors = 132;
+  const int at_once = multiprocessors * (strips.halo() == 0 && kind != ShaderKind::opencl ? 16 : 12);
+  const int wanted = at_once * 32 / knobs.walk;
   const int rows = ceil_div(source.height, std::max(1, wanted / strips.count().width));
   strips.height = std::clamp(ceil_div(rows, 8) * 8, 16, 512);
   return strips;
@@ -113,15 +116,19 @@ Launch FusedLaunches::walk(const Strips& strips, std::span<const Resampling> fir
                            int last_level) const {
   WalkTable table = walk_table(strips, first_levels, last_level);
   const int lanes = strips.lanes;
+  const int subgroup = subgroup_of(*this) == lanes ? lanes : 0;
+  const int shares_slices = kind == ShaderKind::opencl || subgroup == 0 ? 1 : 0;
+  // See the layout of shared memory in the shader.
+  const int sums_per_lane = 1 + 5 * shares_slices + (strips.halo() == 0 ? 3 : 6);
   return {.kind = kind,
           .body = "shaders/strategies/fused_walk.glsl",
           .defines = {{"HALO", strips.halo()},
                       {"BAND_ENTRY_SIZE", table.band_entry_size},
                       {"PIECES", last_level > walk_levels ? 1 : 0},
-                      {"SHARED_SUMS", (strips.halo() == 0 ? 4 : 7) * lanes +
-                                          table.band_entry_size},  // See KEPT in the shader.
+                      {"SHARES_SLICES", shares_slices},
+                      {"SHARED_SUMS", sums_per_lane * lanes + table.band_entry_size},
                       {"UNROLL_ALL", 1},
-                      {"SUBGROUP", subgroup_of(*this) == lanes ? lanes : 0}},
+                      {"SUBGROUP", subgroup}},
           .lanes = lanes,
           .groups = strips.count(),
           .arguments = {{"source_size", strips.source},

@@ -115,6 +115,14 @@ GlWork reduce_work(GlImage source, GlImage target, const Method& method) {
   return work;
 }
 
+bool can_make_immutable(unsigned name, const Hardware& hardware) {
+  // With NVIDIA's driver 580, a texture of 64 MiB became 20 times slower this way, or the GPU stopped.
+  constexpr std::size_t max_nvidia_bytes = std::size_t{16} << 20;
+  const auto texture = BorrowedTexture::inspect(name, 0);
+  return hardware.vendor != Vendor::nvidia ||
+         area(texture.size) * texture.layers * texel_bytes(device_format(texture.format)) <= max_nvidia_bytes;
+}
+
 // The images that are there wait in other textures meanwhile.
 void make_immutable(unsigned name) {
   const Method copying{{.color = Color::linear, .alpha = Alpha::independent}, "compute.box"};
@@ -150,7 +158,8 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, A
   const Portion near = portion_of(texture, count, {api::rules_of(method)}, range.changed);
   if (near.levels == 0) return work;
   const api::PlanKey whole{texture.size, texture.format, Mips{}, count, method.rules, method.strategy};
-  if (range.make_immutable && texture.immutable_levels == 0) {
+  if (range.may_make_immutable && texture.immutable_levels == 0 &&
+      can_make_immutable(name, work.cache().hardware())) {
     // A wrong method must fail while the texture is unchanged.
     static_cast<void>(work.cache().reduction(whole));
     MipRange same = range;

@@ -69,6 +69,17 @@ void dispatch_in_slices(const Program& program, Size groups, Size slice) {
 
 }  // namespace
 
+ResidentImages::~ResidentImages() {
+  for (const GLuint64 handle : handles_) glMakeImageHandleNonResidentARB(handle);
+}
+
+void ResidentImages::add(GLuint texture, GLenum format) {
+  const GLuint64 handle = glGetImageHandleARB(texture, 0, GL_FALSE, 0, format);
+  if (handle == 0) fail(ErrorCode::device, "OpenGL gave no handle for an image; try the knob bindless=off");
+  handles_.push_back(handle);
+  glMakeImageHandleResidentARB(handle, GL_WRITE_ONLY);
+}
+
 GLenum driver_format(const Plan& plan) {
   return plan.rules.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage_format(plan.format);
 }
@@ -138,6 +149,12 @@ Executor::Binding::PassImages Executor::images_of(const Pass& pass, std::span<co
     images.input = sampled_view(input, pass.input, launch->sampling);
   for (const Read& read : pass.reads)
     images.reads.push_back(sampled_view(regions[read.surface], read.surface, read.sampling));
+  for (std::size_t n = 0; n < pass.targets.size() && launch->is_bindless; ++n) {
+    // A handle freezes its texture's parameters for good, so each gets a view of its own.
+    const GLenum format = storage_format(plan_.format_of(pass.targets[n]));
+    const TextureName& view = images.bindless_views.emplace_back(make_view(regions[pass.targets[n]], format));
+    images.bindless_targets.add(view.name(), format);
+  }
   if (launch->kind != ShaderKind::fragment) return images;
   const Region& target = regions[pass.targets.front()];
   if (launch->encodes_srgb) images.target = make_view(target, GL_SRGB8_ALPHA8);
@@ -160,21 +177,7 @@ Executor::Binding Executor::bind(std::span<const Region> surfaces) const {
   }
   binding.images_.reserve(passes_.size());
   for (const Pass& pass : plan_.passes) binding.images_.push_back(images_of(pass, binding.regions_));
-  for (std::size_t index = 0; index < passes_.size(); ++index)
-    if (passes_[index].targets_location != -1) make_handles(index, binding);
   return binding;
-}
-
-// A handle freezes its texture's parameters for good, so each gets a view of its own.
-void Executor::make_handles(std::size_t index, Binding& binding) const {
-  for (const SurfaceId target : plan_.passes[index].targets) {
-    const GLenum format = storage_format(plan_.format_of(target));
-    const TextureName& view = binding.views_.emplace_back(make_view(binding.regions_[target], format));
-    const GLuint64 handle = glGetImageHandleARB(view.name(), 0, GL_FALSE, 0, format);
-    if (handle == 0) fail(ErrorCode::device, "OpenGL gave no handle for an image; try the knob bindless=off");
-    glMakeImageHandleResidentARB(handle, GL_WRITE_ONLY);
-    binding.images_[index].handles.push_back(handle);
-  }
 }
 
 void Executor::launch(std::size_t index, const Binding& binding) const {
@@ -215,8 +218,8 @@ void Executor::launch(std::size_t index, const Binding& binding) const {
     if (launch.encodes_srgb) glDisable(GL_FRAMEBUFFER_SRGB);
   } else {
     if (launch.is_bindless)
-      glUniformHandleui64vARB(prepared.targets_location, static_cast<GLsizei>(images.handles.size()),
-                              images.handles.data());
+      glUniformHandleui64vARB(prepared.targets_location, static_cast<GLsizei>(pass.targets.size()),
+                              images.bindless_targets.handles().data());
     for (GLuint unit = 0; unit < pass.targets.size() && !launch.is_bindless; ++unit) {
       const Region& target = binding.regions_[pass.targets[unit]];
       glBindImageTexture(unit, target.texture, target.level, GL_FALSE, 0, GL_WRITE_ONLY,

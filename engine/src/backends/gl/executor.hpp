@@ -16,6 +16,21 @@ inline constexpr std::size_t storage_buffers = 4;
 /// The format in which the driver's own strategies see a plan's surfaces.
 [[nodiscard]] GLenum driver_format(const Plan& plan);
 
+/// Bindless handles. While one is resident, GL keeps its texture's memory.
+class ResidentImages {
+ public:
+  ResidentImages() = default;
+  ResidentImages(ResidentImages&& other) noexcept = default;
+  ResidentImages& operator=(ResidentImages&& other) = delete;
+  ~ResidentImages();
+
+  void add(GLuint texture, GLenum format);
+  [[nodiscard]] std::span<const GLuint64> handles() const { return handles_; }
+
+ private:
+  std::vector<GLuint64> handles_;
+};
+
 /// Runs a plan on borrowed textures. Running compiles and allocates nothing.
 class Executor {
  public:
@@ -29,7 +44,8 @@ class Executor {
       TextureName target;  // A view in which the hardware may encode sRGB.
       Framebuffer blit_source;
       Framebuffer framebuffer;
-      std::vector<GLuint64> handles;  // Of bindless targets. They end with their views.
+      std::vector<TextureName> bindless_views;
+      ResidentImages bindless_targets;  // After the views, so that it ends first.
     };
 
     std::vector<Region> regions_;  // Of plain textures.
@@ -70,7 +86,6 @@ class Executor {
 
   [[nodiscard]] TextureName sampled_view(const Region& region, SurfaceId id, Sampling sampling) const;
   [[nodiscard]] Binding::PassImages images_of(const Pass& pass, std::span<const Region> regions) const;
-  void make_handles(std::size_t index, Binding& binding) const;
   void launch(std::size_t index, const Binding& binding) const;
   void blit(std::size_t index, const Binding& binding) const;
   void queue(std::size_t index, const Binding& binding) const;
