@@ -124,8 +124,9 @@ file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/examples/
 mipfold_embed(mipfold_engine embedded_example ${PROJECT_SOURCE_DIR}/assets/examples ${example_files})
 file(GLOB run_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/runs/*.json)
 mipfold_embed(mipfold_reports embedded_run ${PROJECT_SOURCE_DIR}/assets/runs ${run_files})
-file(GLOB host_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/export/*)
+file(GLOB_RECURSE host_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/export/*)
 mipfold_embed(mipfold_shaders embedded_host ${PROJECT_SOURCE_DIR}/assets/export ${host_files})
+mipfold_embed(mipfold_shaders embedded_walk_table ${CMAKE_CURRENT_SOURCE_DIR}/src/plan ${CMAKE_CURRENT_SOURCE_DIR}/src/plan/walk_table.hpp)
 if(MSVC)
   # MinGW has this in the import libraries themselves.
   target_link_options(mipfold_engine INTERFACE /DELAYLOAD:OpenCL.dll /DELAYLOAD:vulkan-1.dll)

@@ -17,13 +17,6 @@ vec4 read_input(IO, int x, int y) { return fetch(io, ivec2(x, y)); }
 vec4 input_sum(vec4 value) { return to_sum(value); }
 #endif
 
-// Four weights in one load. `index` counts quads.
-#if OPENCL
-vec4 table_quad(IO, int index) { return ((global const float4*)table)[index]; }
-#else
-layout(std430, binding = 0) restrict readonly buffer TableQuads { vec4 table_quads[]; };
-vec4 table_quad(IO, int index) { return table_quads[index]; }
-#endif
 float quad_part(vec4 quad, int n) { return n == 0 ? quad.x : n == 1 ? quad.y : n == 2 ? quad.z : quad.w; }
 
 // Does nothing outside the target.

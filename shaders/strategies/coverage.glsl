@@ -19,43 +19,77 @@ float scale_at(int cut) {
 }
 float distance_from_one(float scale) { return max(scale - 1.0f, 1.0f - scale); }
 
-float choose_scale(IO, int level, uint texels) {
-  uint covered = counters[COVERED_COUNTER];
+// The lowest bin that passes the alpha test, and the number of texels that then pass.
+STRUCT(Cut) {
+  int bin;
+  uint count;
+};
+
+// Shared memory holds floats, which cannot hold every count.
+vec4 packed_cut(Cut cut) { return vec4(float(cut.bin), float(cut.count >> 16), float(cut.count & 0xffffu), 0.0f); }
+Cut unpacked_cut(vec4 v) {
+  Cut cut;
+  cut.bin = int(v.x);
+  cut.count = uint(v.y) << 16 | uint(v.z);
+  return cut;
+}
+
+// `lower` has the lower bin, so its count is no smaller. It is nearer if the wanted count lies beyond the middle of the two.
+Cut better_cut(IO, Cut best, Cut lower, uint texels) {
   uint out_of = uint(source_size.x * source_size.y);
-  int best = COVERAGE_BINS;
-  uint best_count = 0u;
-  uint count = 0u;
-  for (int cut = COVERAGE_BINS - 1; cut > 0; --cut) {
-    count += counters[FIRST_BIN(level) + cut];
-    // Counts only grow, so this one is nearer if the wanted count lies beyond the middle of the two.
-    int farther = count == best_count ? 0 : compare_products(count + best_count, out_of, 2u * texels, covered);
-    if (farther < 0 || (farther == 0 && distance_from_one(scale_at(cut)) < distance_from_one(scale_at(best)))) {
-      best = cut;
-      best_count = count;
-    }
+  int farther = lower.count == best.count
+                    ? 0
+                    : compare_products(lower.count + best.count, out_of, 2u * texels, counters[COVERED_COUNTER]);
+  bool is_nearer_one = distance_from_one(scale_at(lower.bin)) < distance_from_one(scale_at(best.bin));
+  if (farther < 0 || (farther == 0 && is_nearer_one)) best = lower;
+  return best;
+}
+
+// Each lane searches its share of the bins, from the highest down. The first lane then takes the best of their cuts.
+void choose_scale(IO, int level, uint texels) {
+  int lane = lane_index();
+  int share = COVERAGE_BINS / LANES;
+  int end = COVERAGE_BINS - lane * share;
+  Cut cut;
+  cut.bin = end;
+  cut.count = 0u;
+  for (int bin = end - share; bin < end; ++bin) cut.count += counters[FIRST_BIN(level) + bin];
+  shared_sums[lane] = packed_cut(cut);
+  sync_lanes();
+
+  cut.count = 0u;
+  for (int other = 0; other < lane; ++other) cut.count += unpacked_cut(shared_sums[other]).count;
+  Cut best = cut;
+  while (cut.bin > max(end - share, 1)) {
+    cut.bin -= 1;
+    cut.count += counters[FIRST_BIN(level) + cut.bin];
+    best = better_cut(io, best, cut, texels);
   }
+  shared_sums[LANES + lane] = packed_cut(best);
+  sync_lanes();
+
+  if (lane != 0) return;
+  for (int other = 1; other < LANES; ++other) best = better_cut(io, best, unpacked_cut(shared_sums[LANES + other]), texels);
   int unscaled_bin = coverage_bin(COVERAGE_EDGE);
   bool one_is_as_good =
-      (best == unscaled_bin || best == unscaled_bin + 1) && counters[FIRST_BIN(level) + unscaled_bin] == 0u;
-  return one_is_as_good ? 1.0f : scale_at(best);
+      (best.bin == unscaled_bin || best.bin == unscaled_bin + 1) && counters[FIRST_BIN(level) + unscaled_bin] == 0u;
+  counters[SCALE_COUNTER(level)] = floatBitsToUint(one_is_as_good ? 1.0f : scale_at(best.bin));
 }
 
 void run(IO) {
   int thread = group_index().x * LANES + lane_index();
-  if (thread >= thread_count) return;
-#if STAGE == STAGE_CLEAR
-  counters[thread] = 0u;
-#elif STAGE == STAGE_COUNT
-  uint covered = 0u;
-  int top = group_index().y * COUNTED_ROWS;
-  for (int y = top; y < min(top + COUNTED_ROWS, source_size.y); ++y) {
-    float alpha = decode(fetch(io, ivec2(thread, y))).w;
-    if (alpha >= COVERAGE_EDGE && !is_nan(alpha)) ++covered;
+  if (STAGE == STAGE_CHOOSE) {
+    // A work-group for each level. The table holds its index and its number of texels.
+    choose_scale(io, table[2 * group_index().x], uint(table[2 * group_index().x + 1]));
+  } else if (STAGE == STAGE_CLEAR) {
+    if (thread < thread_count) counters[thread] = 0u;
+  } else if (thread < thread_count) {
+    uint covered = 0u;
+    int top = group_index().y * COUNTED_ROWS;
+    for (int y = top; y < min(top + COUNTED_ROWS, source_size.y); ++y) {
+      float alpha = decode(fetch(io, ivec2(thread, y))).w;
+      if (alpha >= COVERAGE_EDGE && !is_nan(alpha)) ++covered;
+    }
+    add_to_counter(io, COVERED_COUNTER, covered);
   }
-  add_to_counter(io, COVERED_COUNTER, covered);
-#else
-  // The table holds each level's index and its number of texels.
-  int level = table[2 * thread];
-  counters[SCALE_COUNTER(level)] = floatBitsToUint(choose_scale(io, level, uint(table[2 * thread + 1])));
-#endif
 }

@@ -34,7 +34,7 @@ vec4 sum_across(IO, int entry, int start) {
     // Each iteration waits for its weights, so it loads several quads.
   NO_UNROLL for (int done = 0; done < count; done += 4 * COLUMN_QUADS) {
     vec4 weights[COLUMN_QUADS];
-    UNROLL for (int i = 0; i < COLUMN_QUADS; ++i) weights[i] = table_quad(io, ((entry + done) >> 2) + 1 + i);
+    UNROLL for (int i = 0; i < COLUMN_QUADS; ++i) weights[i] = table_vector(io, ((entry + done) >> 2) + 1 + i);
     UNROLL for (int i = 0; i < 4 * COLUMN_QUADS; ++i) {
       if (done + i < count) sum = add(sum, shared_sums[first + done + i], quad_part(weights[i / 4], i % 4));
     }
@@ -59,7 +59,7 @@ void run(IO) {
   vec4 texels[BATCH];
   vec4 weights[BATCH_QUADS];
   UNROLL for (int i = 0; i < BATCH; ++i) texels[i] = read_input(io, x, input_row(io, y + i));
-  UNROLL for (int i = 0; i < BATCH_QUADS; ++i) weights[i] = table_quad(io, quad + i);
+  UNROLL for (int i = 0; i < BATCH_QUADS; ++i) weights[i] = table_vector(io, quad + i);
 
   NO_UNROLL for (int top = corner.y; top < end.y; top += HELD_ROWS) {
     NO_UNROLL for (; segment < min(top + HELD_ROWS, end.y) + REACH - 1; ++segment) {
@@ -76,7 +76,7 @@ void run(IO) {
             int word = i * REACH + n;
             float weight = quad_part(weights[word / 4], word % 4);
             if (!is_padding(weight)) partial[n] = add(partial[n], texel, weight);
-            if (word % 4 == 3 || word == BATCH * REACH - 1) weights[word / 4] = table_quad(io, quad + word / 4);
+            if (word % 4 == 3 || word == BATCH * REACH - 1) weights[word / 4] = table_vector(io, quad + word / 4);
           }
         }
       }

@@ -7,8 +7,7 @@
 //
 // Each level is a job, with its own size of team, as in fused_gather.glsl.
 //
-// Arguments: source_size; strip_size; and groups_across, the work-groups in a row of the dispatch. The table has a
-// header of two vec4s for each job.
+// Arguments: source_size and strip_size. The table has a header for each job.
 
 #define FIRST_GROUP 0
 #define FIRST_SLOT 1
@@ -17,8 +16,12 @@
 #define LOG2_TEAM_SIZE 6
 #define HEADER_SIZE 8
 
+// The pieces that a lane loads at a time.
+#define BATCH_WIDTH 2
+#define BATCH_HEIGHT 2
+
 void run(IO) {
-  int group = group_index().y * groups_across + group_index().x;
+  int group = group_index().x;
   int job = TARGETS - 1;
   UNROLL for (int n = TARGETS - 2; n >= 0; --n) {
     if (group >= table[n * HEADER_SIZE + FIRST_GROUP]) job = n;

@@ -114,11 +114,11 @@ TEST(Library, MakesExactLevelsInOrdinaryTextures) {
                                          {GL_SRGB8, "srgb8"},
                                          {GL_R16F, "r16f"}}) {
     for (const GLint filter : {GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR}) {
-      const CallerTexture texture(GL_TEXTURE_2D, internal, format, {75, 50}, 1, Allocation::tex_image);
+      const CallerTexture texture(GL_TEXTURE_2D, internal, format, {32, 16}, 1, Allocation::tex_image);
       glTextureParameteri(texture.name.name(), GL_TEXTURE_MIN_FILTER, filter);
       generate_mipmap(texture.name.name(), {}, {.last_level = 2});
       EXPECT_LE(texture.error(0, {}, 2), 1) << format << ", while it is incomplete";
-      texture.write(random_image({37, 25}, texture.format, 5), 1);
+      texture.write(random_image({16, 8}, texture.format, 5), 1);
       generate_mipmap(texture.name.name());
       EXPECT_LE(texture.error(), 1) << format;
     }

@@ -14,16 +14,7 @@
 
 namespace mipfold {
 
-std::string_view embedded_host(std::string_view name);
-
 namespace {
-
-std::string format_constants(bool is_opencl, Format format) {
-  if (!is_opencl) return gl::storage_format_name(format);
-  const cl::ImageFormat image = ocl::image_format(format);
-  return fmt::format("{{{}, {}}}", ocl::enum_name(image.image_channel_order),
-                     ocl::enum_name(image.image_channel_data_type));
-}
 
 std::string table_text(std::span<const std::int32_t> words) {
   std::string text;
@@ -62,6 +53,13 @@ std::string pass_text(const Plan& plan, const Pass& pass, const std::string& fil
 
 }  // namespace
 
+std::string format_constants(ShaderKind kind, Format format) {
+  if (kind != ShaderKind::opencl) return gl::storage_format_name(format);
+  const cl::ImageFormat image = ocl::image_format(format);
+  return fmt::format("{{{}, {}}}", ocl::enum_name(image.image_channel_order),
+                     ocl::enum_name(image.image_channel_data_type));
+}
+
 Limits portable_limits(Api api) { return {.max_side = 32768, .max_lanes = api == Api::cl ? 256 : 1024}; }
 
 std::map<std::string, std::string> export_files(const Choice& choice, const Task& task,
@@ -86,11 +84,12 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
   }
   std::string surfaces;
   for (SurfaceId id = 0; id < std::ssize(plan.surfaces); ++id)
-    surfaces += fmt::format("    {{{}, {}, {}}},  // {}: {}\n", plan.surfaces[id].width,
-                            plan.surfaces[id].height, format_constants(is_opencl, plan.format_of(id)), id,
-                            id == source_surface ? "the source"
-                            : plan.is_result(id) ? "a result"
-                                                 : "scratch");
+    surfaces +=
+        fmt::format("    {{{}, {}, {}}},  // {}: {}\n", plan.surfaces[id].width, plan.surfaces[id].height,
+                    format_constants(*choice.strategy().shader_kind, plan.format_of(id)), id,
+                    id == source_surface ? "the source"
+                    : plan.is_result(id) ? "a result"
+                                         : "scratch");
   std::vector<std::size_t> buffers;
   for (const std::size_t texels : plan.sum_buffers) buffers.push_back(texels * sum_bytes);
   if (plan.counter_count != 0) buffers.push_back(plan.counter_count * sizeof(std::uint32_t));

@@ -24,7 +24,9 @@ void add_coverage_passes(Plan& plan, ShaderKind kind) {
   const auto stage_pass = [&](Stage stage, int threads, int rows, std::vector<std::int32_t> table = {}) {
     return Pass{Launch{.kind = kind == ShaderKind::fragment ? ShaderKind::compute : kind,
                        .body = "shaders/strategies/coverage.glsl",
-                       .defines = {{"STAGE", static_cast<int>(stage)}, {"COUNTED_ROWS", counted_rows}},
+                       .defines = {{"STAGE", static_cast<int>(stage)},
+                                   {"COUNTED_ROWS", counted_rows},
+                                   {"SHARED_SUMS", 2 * coverage_lanes}},
                        .lanes = coverage_lanes,
                        .groups = {ceil_div(threads, coverage_lanes), rows},
                        .arguments = {{"source_size", source}, {"thread_count", threads}},
@@ -46,7 +48,8 @@ void add_coverage_passes(Plan& plan, ShaderKind kind) {
       for (const SurfaceId target : pass.targets)
         levels.insert(levels.end(),
                       {target - result_surface(0), static_cast<int>(area(plan.surfaces[target]))});
-      passes.push_back(stage_pass(Stage::choose, static_cast<int>(pass.targets.size()), 1, levels));
+      passes.push_back(
+          stage_pass(Stage::choose, static_cast<int>(pass.targets.size()) * coverage_lanes, 1, levels));
       launch.defines["COVERAGE"] = static_cast<int>(Role::scale);
     }
     passes.push_back(std::move(pass));

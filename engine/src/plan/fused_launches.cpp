@@ -101,20 +101,22 @@ Launch FusedLaunches::pyramid(Size source, int levels) const {
 }
 
 Strips FusedLaunches::strips(Size source) const {
-  Strips strips{source, subgroup_of(*this) == 64 ? 64 : 32};
-  // Tall strips have less halo and fewer pieces. So there are only as many as a large GPU runs at once, which
-  // depends on the registers that each takes.
-  constexpr int multiprocessors = 132;
-  const int at_once = multiprocessors * (strips.halo() == 0 && kind != ShaderKind::opencl ? 16 : 12);
-  const int wanted = at_once * 32 / knobs.walk;
-  const int rows = ceil_div(source.height, std::max(1, wanted / strips.count().width));
-  strips.height = std::clamp(ceil_div(rows, 8) * 8, 16, 512);
-  return strips;
+  const int lanes = subgroup_of(*this) == 64 ? 64 : 32;
+  // As many as there are registers for.
+  const int at_once = Strips{source}.halo() == 0 && kind != ShaderKind::opencl ? 16 : 12;
+  return Strips::cut(source, lanes, at_once * 32 / knobs.walk);
 }
 
 Launch FusedLaunches::walk(const Strips& strips, std::span<const Resampling> first_levels,
                            int last_level) const {
-  WalkTable table = walk_table(strips, first_levels, last_level);
+  const auto weight = [&](int Size::*side, int level, int texel, int i) {
+    if (level > std::ssize(first_levels)) return 0.0;
+    const Weights& weights = side == &Size::width ? first_levels[level - 1].x : first_levels[level - 1].y;
+    if (texel < 0 || texel >= std::ssize(weights)) return 0.0;
+    const Taps& taps = weights[texel];
+    return i >= taps.first && i < taps.end() ? taps.weights[i - taps.first] : 0.0;
+  };
+  WalkTable table = walk_table(strips, weight, last_level, max_band_entry_size / 2);
   const int lanes = strips.lanes;
   const int subgroup = subgroup_of(*this) == lanes ? lanes : 0;
   const int shares_slices = kind == ShaderKind::opencl || subgroup == 0 ? 1 : 0;
@@ -138,41 +140,15 @@ Launch FusedLaunches::walk(const Strips& strips, std::span<const Resampling> fir
 }
 
 Launch FusedLaunches::pieces(const Strips& strips, int first_level, int count) const {
-  constexpr int header_words = 8;
-  const Size batch{2, 2};
   const int lanes = std::min(512, floor_power_of_two(limits.max_lanes));
-  Table table(header_words * static_cast<std::size_t>(count));
-  int groups = 0;
-  // The last level has the most pieces to a texel and takes longest, so it gets the first groups.
-  for (int job = count; job-- > 0;) {
-    const int level = first_level + job;
-    const Size target = mip_size(strips.source, level);
-    const auto team_side = [](int all_strips, int texels, int batch_side) {
-      const int pieces = texels == 1 ? all_strips : ceil_div(all_strips, texels) + 1;
-      return static_cast<int>(std::bit_ceil(static_cast<unsigned>(ceil_div(pieces, batch_side))));
-    };
-    const Size team = shrink_team({team_side(strips.count().width, target.width, batch.width),
-                                   team_side(strips.count().height, target.height, batch.height)},
-                                  lanes);
-    const Table header{groups,        strips.first_slot(level), strips.slots(level).width, 0, target.width,
-                       target.height, log2_of(team.width),      log2_of(team.height)};
-    std::ranges::copy(header, &table[header_words * static_cast<std::size_t>(job)]);
-    groups += ceil_div(static_cast<int>(area(target)), lanes / (team.width * team.height));
-  }
-  const int rows = ceil_div(groups, max_groups);
+  PiecesTable table = pieces_table(strips, first_level, count, lanes);
   return {.kind = kind,
           .body = "shaders/strategies/fused_pieces.glsl",
-          .defines = {{"BATCH_WIDTH", batch.width},
-                      {"BATCH_HEIGHT", batch.height},
-                      {"SHARED_SUMS", lanes},
-                      {"UNROLL_ALL", 1},
-                      {"SUBGROUP", subgroup_of(*this)}},
+          .defines = {{"SHARED_SUMS", lanes}, {"UNROLL_ALL", 1}, {"SUBGROUP", subgroup_of(*this)}},
           .lanes = lanes,
-          .groups = {ceil_div(groups, rows), rows},
-          .arguments = {{"source_size", strips.source},
-                        {"strip_size", Size{strips.width(), strips.height}},
-                        {"groups_across", ceil_div(groups, rows)}},
-          .table = std::move(table),
+          .groups = {table.groups, 1},
+          .arguments = {{"source_size", strips.source}, {"strip_size", Size{strips.width(), strips.height}}},
+          .table = std::move(table.words),
           .can_trace = false};
 }
 

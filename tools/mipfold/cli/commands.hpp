@@ -6,6 +6,7 @@
 
 #include "cli/console.hpp"
 #include "cli/sweep.hpp"
+#include "export/languages.hpp"
 #include "io/write_image.hpp"
 #include "lab/why.hpp"
 #include "report/diff.hpp"
@@ -35,6 +36,7 @@ struct Options {
   bool shows_timings = false;
   bool wants_scores = false;
   bool for_this_device = false;
+  std::optional<Language> language;
   std::string script;
   std::optional<int> fps;
   std::vector<std::string> timings;

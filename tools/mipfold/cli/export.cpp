@@ -2,6 +2,7 @@
 
 #include "cli/inputs.hpp"
 #include "core/fail.hpp"
+#include "export/any_size.hpp"
 #include "io/files.hpp"
 
 namespace mipfold::cli {
@@ -28,9 +29,11 @@ Exit export_code(const Options& options) {
   Options own = options;
   if (!options.strategies.empty()) own.rules = options.strategies.front().own_rules().over(options.rules);
   const Task task = task_for(name, load(name, own), own);
-  const Api api = choice.strategy().api;
+  const auto& language = options.language;
+  const Api api = !language ? choice.strategy().api : language == Language::opencl ? Api::cl : Api::gl;
+  const Limits limits = options.for_this_device ? limits_here(api, options) : portable_limits(api);
   const auto files =
-      export_files(choice, task, options.for_this_device ? limits_here(api, options) : portable_limits(api));
+      language ? any_size_files(*language, choice, task, limits) : export_files(choice, task, limits);
 
   const std::filesystem::path folder = options.output;
   if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
@@ -48,8 +51,11 @@ Exit export_code(const Options& options) {
     if (!std::filesystem::exists(folder / file)) io::write_file(folder / file, text);
     print((folder / file).string() + "\n");
   }
-  tell(fmt::format("{}: {}, {}, {}. reduce.hpp says how to run it.", choice.name(), describe(task),
-                   to_string(task.format), to_string(task.rules)));
+  const std::string sizes = !language        ? describe(task)
+                            : task.is_mips() ? "mip levels of any size"
+                                             : "any size";
+  tell(fmt::format("{}: {}, {}, {}. {} says how to run it.", choice.name(), sizes, to_string(task.format),
+                   to_string(task.rules), language == Language::hlsl ? "plan.hpp" : "reduce.hpp"));
   return Exit::done;
 }
 

@@ -132,6 +132,8 @@ void add_export(CLI::App& command, Options& options) {
   add_work(command, options, "A strategy that has a shader or kernel (default: compute.fused)")
       ->description("Gives the size and format (default: 2048x2048, srgba8)");
   add_value(command, "-o,--output", "DIR", options.output, "The folder to write to")->required();
+  add_named<Language>(command, "--lang", options.language,
+                      "Export the fused strategy for any size, in this language (default: for one size)");
   command.add_flag("--this-device", options.for_this_device,
                    "Use this device's features, such as subgroups, instead of portable code");
 }
