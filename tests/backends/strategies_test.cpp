@@ -22,6 +22,11 @@ class Strategies : public ::testing::TestWithParam<Variant> {
     for (const Target& target : targets) GetParam().check(source, {target, rules});
   }
 
+  // A CPU's OpenCL takes seconds to compile each of the GPU's kernels, and GL runs the same bodies.
+  static bool takes_only_a_few() {
+    return GetParam().kernels == Variant::Kernels::gpu && devices().info(Api::cl).processor == Processor::cpu;
+  }
+
   // One request for each fused kernel. Each is a program to compile, so the other strategies get fewer.
   static void check_each_kernel(const char* format_name, const Rules& rules) {
     SCOPED_TRACE(::testing::Message() << format_name << " op " << static_cast<int>(rules.op));
@@ -72,19 +77,23 @@ TEST_P(Strategies, ChainsWithSeveralCarries) {
 }
 
 TEST_P(Strategies, EveryFormat) {
-  for (const char* format : {"sr8", "rg8", "sla8", "srgb8", "r16", "srgba16", "rg16f", "rgba16f", "r32f",
-                             "la32f", "rgb32f", "rgba32f", "r11g11b10f", "rgb10a2"})
+  check_each_kernel("rgba32f", {});
+  check_each_kernel("sla8", {});
+  if (takes_only_a_few()) return;
+  for (const char* format : {"sr8", "rg8", "srgb8", "r16", "srgba16", "rg16f", "rgba16f", "r32f", "la32f",
+                             "rgb32f", "r11g11b10f", "rgb10a2"})
     check_each_kernel(format, {});
 }
 
 TEST_P(Strategies, EveryRule) {
+  check_each_kernel("r32f", {.op = Op::max});
+  check_each_kernel("srgba8", {.coverage = 0.7});
+  if (takes_only_a_few()) return;
   check_each_kernel("srgba8", {.color = Color::linear, .alpha = Alpha::independent});
   check_each_kernel("srgba8", {.alpha = Alpha::premultiplied});
   check_each_kernel("rgba8", {});
   check_each_kernel("srgba8", {.op = Op::min});
-  check_each_kernel("r32f", {.op = Op::max});
   check_each_kernel("rgba8", {.op = Op::normal});
-  check_each_kernel("srgba8", {.coverage = 0.7});
   check_each_kernel("la16f", {.coverage = 0.3});
   check_each_kernel("srgba8", {.alpha = Alpha::premultiplied, .coverage = 0.7});
 }
