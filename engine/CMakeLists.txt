@@ -45,6 +45,15 @@ if(OpenCL_FOUND AND MIPFOLD_CLHPP_INCLUDE)
     PRIVATE $<BUILD_INTERFACE:mipfold_opencl_headers> $<INSTALL_INTERFACE:OpenCL>)
 endif()
 
+if(MIPFOLD_VULKAN_INCLUDE AND MIPFOLD_GLSLANG)
+  mipfold_library(vk src/api/vk src/backends/vk ONE_UNIT)
+  target_include_directories(mipfold_vk SYSTEM PUBLIC $<BUILD_INTERFACE:${MIPFOLD_VULKAN_INCLUDE}>)
+  target_link_libraries(mipfold_vk PUBLIC mipfold_core)
+  mipfold_optimise(1 mipfold_vk)
+  include(${PROJECT_SOURCE_DIR}/cmake/spirv.cmake)
+  mipfold_embed(mipfold_vk embedded_spirv ${spirv_folder} ${spirv_modules})
+endif()
+
 if(MIPFOLD_HIGHWAY AND MIPFOLD_HIGHWAY_INCLUDE)
   mipfold_library(cpu src/api/cpu src/backends/cpu ONE_UNIT)
   target_include_directories(mipfold_cpu SYSTEM PRIVATE ${MIPFOLD_HIGHWAY_INCLUDE})
@@ -99,7 +108,7 @@ if(WIN32)
   mipfold_compile_alone(${windows_files})
 endif()
 mipfold_add_folders(mipfold_engine src/runtime src/measure src/backends/gl/runtime src/backends/cpu/runtime ONE_UNIT)
-mipfold_add_folders(mipfold_engine src/interop src/backends/cl/runtime ONE_UNIT)
+mipfold_add_folders(mipfold_engine src/interop src/backends/cl/runtime src/backends/vk/runtime ONE_UNIT)
 
 add_library(mipfold_reference STATIC)
 mipfold_add_folders(mipfold_reference src/reference)
@@ -117,7 +126,7 @@ file(GLOB compat_files CONFIGURE_DEPENDS src/compat/shaders/*)
 mipfold_embed(mipfold_shaders embedded_compat_shader ${CMAKE_CURRENT_SOURCE_DIR}/src/compat/shaders ${compat_files})
 
 target_link_libraries(mipfold_engine
-  PUBLIC mipfold_shaders mipfold_cpu mipfold_reference
+  PUBLIC mipfold_shaders mipfold_vk mipfold_cpu mipfold_reference
   PRIVATE ${window_system_targets} Vulkan::Vulkan nlohmann_json::nlohmann_json)
 target_link_libraries(mipfold_reports PUBLIC mipfold_engine PRIVATE nlohmann_json::nlohmann_json)
 file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/examples/*)

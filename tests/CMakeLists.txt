@@ -37,7 +37,8 @@ add_executable(mipfold_tests support/allocations.cpp)
 mipfold_add_folders(mipfold_tests api backends core plan ONE_UNIT EXCEPT backends/races_test.cpp)
 mipfold_add_folders(mipfold_tests lab measure runtime user viewer ONE_UNIT)
 target_include_directories(mipfold_tests SYSTEM PRIVATE ${MIPFOLD_HIGHWAY_INCLUDE})
-target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json ${MIPFOLD_HIGHWAY})
+target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json ${MIPFOLD_HIGHWAY}
+  Vulkan::Vulkan)
 add_dependencies(mipfold_tests mipfold)
 
 # A program of its own, because the stand-in replaces OpenCL's entry points.
@@ -84,11 +85,15 @@ foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*" "Record
   add_test(NAME ${name} COMMAND mipfold_tests --gtest_filter=${group})
   string(APPEND others ":${group}")
 endforeach()
-add_test(NAME Engine COMMAND mipfold_tests --gtest_filter=-${others})
+# lavapipe caches no shaders, and the validation layer compiles each again. So only vk.box meets every format and rule here.
+string(JOIN : vk_repeats *.Every*/vk_chain *.NonFinite*/vk_chain *.EveryFormat/vk_fused *.EveryRule/vk_fused
+  Vk/Properties*/vk_fused *SeveralCarries/vk_chain *SeveralCarries/vk_b*)
+add_test(NAME Vk COMMAND mipfold_tests --gtest_filter=Vk*-${vk_repeats})
+add_test(NAME Engine COMMAND mipfold_tests --gtest_filter=-${others}:Vk*)
 add_test(NAME NoDisplay COMMAND mipfold_tests --gtest_filter=Runtime.*)
 set_tests_properties(NoDisplay PROPERTIES ENVIRONMENT "DISPLAY=;WAYLAND_DISPLAY=")
 # The long groups start first, so that no core waits at the end.
-set_tests_properties(Gl Cl PROPERTIES COST 100)
+set_tests_properties(Gl Cl Vk PROPERTIES COST 100)
 set_tests_properties(Engine Cli Viewer Record Export Forms PROPERTIES COST 10)
 
 # Oclgrind exits with 0 whatever it finds, so its output decides. The canary shows that it does find races.

@@ -9,7 +9,7 @@
 vec4 team_total(IO, vec4 sum, int team) {
   int lane = lane_index();
   int stride = 1;
-#if SUBGROUP
+#if SHUFFLES
   if (shuffles_work()) {
     UNROLL for (int mask = 1; mask < SUBGROUP; mask *= 2) {
       if (mask < team) sum = merge(sum, shuffle_xor(sum, mask));
@@ -32,7 +32,7 @@ vec4 team_total(IO, vec4 sum, int team) {
 
 // Whether the first `count` lanes can exchange values by shuffles. If so, the other lanes need not make the calls below.
 bool can_shuffle(int count) {
-#if SUBGROUP
+#if SHUFFLES
   return SUBGROUP >= count && shuffles_work();
 #else
   return false;
@@ -41,7 +41,7 @@ bool can_shuffle(int count) {
 
 // The value that another of the first `count` lanes holds. Without shuffles it uses that many places in shared memory.
 vec4 from_lane(IO, vec4 value, int other, int count) {
-#if SUBGROUP
+#if SHUFFLES
   if (can_shuffle(count)) return shuffle_from(value, other);
 #endif
   sync_lanes();
@@ -51,7 +51,7 @@ vec4 from_lane(IO, vec4 value, int other, int count) {
 }
 
 vec4 from_lane_xor(IO, vec4 value, int mask, int count) {
-#if SUBGROUP
+#if SHUFFLES
   if (can_shuffle(count)) return shuffle_xor(value, mask);
 #endif
   return from_lane(io, value, (lane_index() ^ mask) & (count - 1), count);

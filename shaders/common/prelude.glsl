@@ -1,31 +1,58 @@
 // The GLSL side of the names that every shader body may use. kernels/common/prelude.cl gives OpenCL C the same
 // names, so one body compiles as a fragment shader, a compute shader and a kernel.
-#if SUBGROUP
+//
+// In Vulkan most constants get their values after the compiler has run, so test them with `if`. See cmake/spirv.cmake.
+#if SHUFFLES
 #extension GL_KHR_shader_subgroup_basic : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #endif
 #if BINDLESS
 #extension GL_ARB_bindless_texture : require
 #endif
-#if UNROLL_ALL
+#if VULKAN
+#extension GL_EXT_control_flow_attributes : require
+#elif UNROLL_ALL
 // Arrays stay in registers only if every loop over them is unrolled. Other compilers ignore this.
 #pragma optionNV(unroll all)
 #endif
 
 // OpenCL has no global resources, so a function that needs them takes IO and is given io. GLSL needs neither.
 #define IO int io
+#if VULKAN
+#define UNROLL [[unroll]]
+#define NO_UNROLL [[dont_unroll]]
+#else
 #define UNROLL
-// With a cold cache the code must be loaded from memory too, so a short loop beats a long unrolled one. GLSL has no
+// With a cold cache the code must be loaded from memory too, so a short loop beats a long unrolled one. GL has no
 // way to forbid unrolling. So such a loop takes its step from an argument, which hides its count from the compiler.
 #define NO_UNROLL
+#endif
 // A vec4 with four equal components. In OpenCL C, vec4() must be given all four.
 #define splat vec4
 #define STRUCT(name) struct name
 
+#if VULKAN
+// The other APIs get these from engine/src/plan/program_text.cpp.
+#define BUFFERS 0
+#define HAS_COVERAGE 1
+#define EACH_IN_BATCH(F) UNROLL for (int in_batch = 0; in_batch < BATCH; ++in_batch) { F(in_batch) }
+#define IN_MAX_CODES vec4(IN_MAX_CODES_0, IN_MAX_CODES_1, IN_MAX_CODES_2, IN_MAX_CODES_3)
+#define OUT_MAX_CODES vec4(OUT_MAX_CODES_0, OUT_MAX_CODES_1, OUT_MAX_CODES_2, OUT_MAX_CODES_3)
+// It has four terms or seven.
+vec4 SRGB_DECODE_CURVE(vec4 x) {
+  vec4 rest = splat(SRGB_DECODE_CURVE_3);
+  if (SRGB_DECODE_CURVE_4 != 0.0f) rest += x * (SRGB_DECODE_CURVE_4 + x * (SRGB_DECODE_CURVE_5 + x * SRGB_DECODE_CURVE_6));
+  return SRGB_DECODE_CURVE_0 + x * (SRGB_DECODE_CURVE_1 + x * (SRGB_DECODE_CURVE_2 + x * rest));
+}
+
+const ivec2 origins[1] = ivec2[](ivec2(0));
+layout(binding = 4) uniform sampler2D source;
+#else
 // Where each image starts within its texture: the source, then the targets.
 uniform ivec2 origins[1 + TARGETS];
-
 layout(binding = 0) uniform sampler2D source;
+#endif
+
 #if CLIMBS
 // The work-groups of one dispatch pass sums to each other, and count in the table.
 layout(std430, binding = 0) coherent restrict buffer Table { int table[]; };
@@ -76,15 +103,26 @@ void write_texel(IO, int target, ivec2 at, int width, vec4 value) { colour = val
 
 #else
 
+#if VULKAN
+layout(local_size_x_id = 0) in;  // That is LANES.
+shared vec4 shared_sums[SHARED_SUMS > 0 ? SHARED_SUMS : 1];
+#else
 layout(local_size_x = LANES) in;
+#if SHARED_SUMS
+shared vec4 shared_sums[SHARED_SUMS];
+#endif
+#endif
+
 #if SLICED
 uniform ivec2 mipfold_first_group;
+#endif
+#if SLICED || VULKAN
 ivec2 group_index() { return mipfold_first_group + ivec2(gl_WorkGroupID.xy); }
 #else
 ivec2 group_index() { return ivec2(gl_WorkGroupID.xy); }
 #endif
 
-#if SUBGROUP
+#if SHUFFLES
 // Nothing promises that a work-group's subgroups are full, or how they map to local indices.
 bool shuffles_work() { return gl_SubgroupSize == SUBGROUP && gl_NumSubgroups * SUBGROUP == LANES; }
 int lane_index() {
@@ -99,21 +137,23 @@ int lane_index() { return int(gl_LocalInvocationIndex); }
 // For passes in which each thread makes one texel, in work-groups of 8×8.
 ivec2 thread_texel() { return group_index() * 8 + ivec2(lane_index() & 7, lane_index() >> 3); }
 
-#if SHARED_SUMS
-shared vec4 shared_sums[SHARED_SUMS];
-#endif
 // barrier() orders shared memory too, so a memory barrier as well would only cost time.
 void sync_lanes() { barrier(); }
 
+#if VULKAN
+// The format is replaced when the pipeline is made. Only constants index the array, since a variable needs a feature.
+layout(binding = 5, rgba8) restrict writeonly uniform image2D targets[TARGETS > 0 ? TARGETS : 1];
+#define WRITE_TARGET(n) if (n < TARGETS && target == n) imageStore(targets[n < TARGETS ? n : 0], at, value);
+#define EACH_TARGET(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11) F(12) F(13) F(14) F(15)
+#else
 #if BINDLESS
 layout(bindless_image) restrict writeonly uniform image2D targets[TARGETS];
 #elif TARGETS
 layout(binding = 0) restrict writeonly uniform image2D targets[TARGETS];
 #endif
-void write_texel(IO, int target, ivec2 at, int width, vec4 value) {
 #define WRITE_TARGET(n) if (target == n) imageStore(targets[n], at + origins[1 + n], value);
-  EACH_TARGET(WRITE_TARGET)
-}
+#endif
+void write_texel(IO, int target, ivec2 at, int width, vec4 value) { EACH_TARGET(WRITE_TARGET) }
 
 #endif
 

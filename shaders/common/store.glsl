@@ -20,22 +20,23 @@ ivec2 mip_size(ivec2 size, int level) { return ivec2(mip_side(size.x, level), mi
 bool is_inside(ivec2 at, ivec2 size) { return WHOLE_TILES == 1 || (at.x < size.x && at.y < size.y); }
 
 void store_inside(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
-#if TARGETS
+  if (TARGETS == 0) return;
   vec4 value = resolve(sum);
-#if COVERAGE == COVERAGE_HISTOGRAM
-  int bin = coverage_bin(value.w);
-  if (bin > 0) add_to_counter(io, FIRST_BIN(first_level + target) + bin, 1u);
-#elif COVERAGE == COVERAGE_SCALE
-  float scale = uintBitsToFloat(counters[SCALE_COUNTER(first_level + target)]);
-  float ceiling = max(value.w, 1.0f);
-#if COVERAGE_SCALES_COLOUR
-  sum.xyz *= value.w * scale > ceiling && !is_nan(value.w) ? ceiling / value.w : scale;
-  value.xyz = OUT_FLOAT == 1 ? resolve(sum).xyz : min(resolve(sum).xyz, 1.0f);
-#endif
-  if (!is_nan(value.w)) value.w = min(value.w * scale, ceiling);
+#if HAS_COVERAGE
+  if (COVERAGE == COVERAGE_HISTOGRAM) {
+    int bin = coverage_bin(value.w);
+    if (bin > 0) add_to_counter(io, FIRST_BIN(first_level + target) + bin, 1u);
+  } else if (COVERAGE == COVERAGE_SCALE) {
+    float scale = uintBitsToFloat(counters[SCALE_COUNTER(first_level + target)]);
+    float ceiling = max(value.w, 1.0f);
+    if (COVERAGE_SCALES_COLOUR == 1) {
+      sum.xyz *= value.w * scale > ceiling && !is_nan(value.w) ? ceiling / value.w : scale;
+      value.xyz = OUT_FLOAT == 1 ? resolve(sum).xyz : min(resolve(sum).xyz, 1.0f);
+    }
+    if (!is_nan(value.w)) value.w = min(value.w * scale, ceiling);
+  }
 #endif
   write_texel(io, target, at, size.x, to_stored(value));
-#endif
 }
 
 // Does nothing outside the target.
@@ -44,9 +45,7 @@ void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
 }
 
 void store_sum(IO, ivec2 at, ivec2 size, vec4 sum) {
-#if WRITES_SUMS
-  if (is_inside(at, size)) sums_out[at.y * size.x + at.x] = sum;
-#endif
+  if (WRITES_SUMS == 1 && is_inside(at, size)) sums_out[at.y * size.x + at.x] = sum;
 }
 
 vec4 load_sum(IO, ivec2 at) { return used_channels(sums_in[at.y * source_size.x + at.x]); }

@@ -2,6 +2,7 @@
 // From counters[mipfold_trace_start] on there is a count for each thread, and then the first TRACE reads of each.
 
 void note_read(IO, ivec2 at) {
+  if (TRACE == 0) return;
 #if FRAGMENT
   if (thread_texel().x >= 8 || thread_texel().y >= 8) return;
   int lane = thread_texel().y * 8 + thread_texel().x;
@@ -25,7 +26,7 @@ vec4 traced_load_sum(IO, ivec2 at) {
 }
 #define load_sum traced_load_sum
 
-#if BILINEAR
+#if !BUFFERS
 vec4 traced_bilinear(IO, float x, float y) {
   note_read(io, ivec2(int(max(x - 0.5f, 0.0f)), int(max(y - 0.5f, 0.0f))));
   return fetch_bilinear(io, x, y);

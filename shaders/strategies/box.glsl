@@ -36,24 +36,24 @@ ivec2 overlap(IO, Footprint f, ivec2 texel) {
 vec4 add_tap(IO, Footprint f, vec4 sum, int x, int y) {
   if (PARTIAL_BATCH == 1 && x >= tap_columns(io)) return sum;
   ivec2 at = f.first_texel + TAP_SIDE * (ORDER_TABLE == 1 ? table_offset(io, y * tap_columns(io) + x) : ivec2(x, y));
-#if WHOLE_BLOCK && BILINEAR
-  return add_texel(sum, fetch_bilinear(io, float(at.x + 1), float(at.y + 1)), 4.0f * f.inverse_area);
-#elif WHOLE_BLOCK
-  return add_texel(sum, fetch(io, at), f.inverse_area);
-#else
+#if !BUFFERS
+  if (WHOLE_BLOCK == 1 && BILINEAR == 1)
+    return add_texel(sum, fetch_bilinear(io, float(at.x + 1), float(at.y + 1)), 4.0f * f.inverse_area);
+#endif
+  if (WHOLE_BLOCK == 1) return add_texel(sum, fetch(io, at), f.inverse_area);
   ivec2 covered = overlap(io, f, at);
   if (covered.x == 0 || covered.y == 0) return sum;
-#if BILINEAR
-  // The tap moves towards the next texel by that texel's share of the two.
-  ivec2 next = overlap(io, f, at + 1);
-  covered += next;
-  vec4 texel = fetch_bilinear(io, float(at.x) + 0.5f + float(next.x) / float(covered.x),
-                              float(at.y) + 0.5f + float(next.y) / float(covered.y));
-#else
-  vec4 texel = fetch(io, at);
+#if !BUFFERS
+  if (BILINEAR == 1) {
+    // The tap moves towards the next texel by that texel's share of the two.
+    ivec2 next = overlap(io, f, at + 1);
+    covered += next;
+    vec4 texel = fetch_bilinear(io, float(at.x) + 0.5f + float(next.x) / float(covered.x),
+                                float(at.y) + 0.5f + float(next.y) / float(covered.y));
+    return add_texel(sum, texel, float(covered.x) * float(covered.y) * f.inverse_area);
+  }
 #endif
-  return add_texel(sum, texel, float(covered.x) * float(covered.y) * f.inverse_area);
-#endif
+  return add_texel(sum, fetch(io, at), float(covered.x) * float(covered.y) * f.inverse_area);
 }
 
 // Adds up the taps from `left` up to `right` in row y. GLSL has no way to demand unrolling, so EACH_IN_BATCH(F)
@@ -62,19 +62,19 @@ vec4 sum_row(IO, Footprint f, int left, int right, int y) {
   vec4 sums[4];
   sums[0] = sums[1] = sums[2] = sums[3] = empty_sum();
   NO_UNROLL for (int x = left; x < right; x += FIXED_COLUMNS > 0 ? BATCH : BATCH * one) {
-#if SUM_TREE
-    // The taps come first, then the sums of their pairs, and so on. The last pair is the tree's root and the row's sum.
-    vec4 tree[2 * BATCH];
-    tree[2 * BATCH - 1] = sums[0];
+    if (SUM_TREE == 1) {
+      // The taps come first, then the sums of their pairs, and so on. The last pair is the tree's root and the row's sum.
+      vec4 tree[2 * BATCH];
+      tree[2 * BATCH - 1] = sums[0];
 #define READ_TAP(n) tree[n] = add_tap(io, f, empty_sum(), x + n, y);
 #define ADD_PAIR(n) tree[BATCH + n] = merge(tree[2 * n], tree[2 * n + 1]);
-    EACH_IN_BATCH(READ_TAP)
-    EACH_IN_BATCH(ADD_PAIR)
-    sums[0] = tree[2 * BATCH - 1];
-#else
+      EACH_IN_BATCH(READ_TAP)
+      EACH_IN_BATCH(ADD_PAIR)
+      sums[0] = tree[2 * BATCH - 1];
+    } else {
 #define ADD_TAP(n) sums[n % SUM_COUNT] = add_tap(io, f, sums[n % SUM_COUNT], x + n, y);
-    EACH_IN_BATCH(ADD_TAP)
-#endif
+      EACH_IN_BATCH(ADD_TAP)
+    }
   }
   return SUM_COUNT == 4 ? merge(merge(sums[0], sums[1]), merge(sums[2], sums[3])) : sums[0];
 }
@@ -84,17 +84,19 @@ vec4 sum_row(IO, Footprint f, int left, int right, int y) {
 int run_count(int count) { return MAX_RUN > 0 ? (count - 1) / max(MAX_RUN, 1) + 1 : 1; }
 int run_end(int index, int count) { return MAX_RUN > 0 ? min((index + 1) * MAX_RUN, count) : count; }
 
+vec4 sum_whole_row(IO, Footprint f, int y) {
+  vec4 row = empty_sum();
+  for (int i = 0; i < run_count(tap_columns(io)); ++i)
+    row = merge(row, sum_row(io, f, i * MAX_RUN, run_end(i, tap_columns(io)), y));
+  return row;
+}
+
 vec4 sum_rows(IO, Footprint f, int top, int bottom) {
   vec4 sum = empty_sum();
-#if FIXED_ROWS
-  UNROLL for (int y = top; y < bottom; ++y) {
-#else
-  NO_UNROLL for (int y = top; y < bottom; y += one) {
-#endif
-    vec4 row = empty_sum();
-    for (int i = 0; i < run_count(tap_columns(io)); ++i)
-      row = merge(row, sum_row(io, f, i * MAX_RUN, run_end(i, tap_columns(io)), y));
-    sum = merge(sum, row);
+  if (FIXED_ROWS > 0) {
+    UNROLL for (int y = 0; y < FIXED_ROWS; ++y) sum = merge(sum, sum_whole_row(io, f, y));
+  } else {
+    NO_UNROLL for (int y = top; y < bottom; y += one) sum = merge(sum, sum_whole_row(io, f, y));
   }
   return sum;
 }
@@ -102,15 +104,15 @@ vec4 sum_rows(IO, Footprint f, int top, int bottom) {
 void reduce_texel(IO, ivec2 at) {
   Footprint f;
   f.begin = at * footprint_step;
-#if WHOLE_BLOCK
-  f.end = f.begin + footprint_step;
-  f.first_texel = f.begin;
-  f.inverse_area = 1.0f / float(TAP_SIDE * TAP_SIDE * tap_columns(io) * tap_rows(io));
-#else
-  f.end = min(f.begin + footprint_step, source_size * unit);
-  f.first_texel = f.begin / unit;
-  f.inverse_area = 1.0f / (float(f.end.x - f.begin.x) * float(f.end.y - f.begin.y));
-#endif
+  if (WHOLE_BLOCK == 1) {
+    f.end = f.begin + footprint_step;
+    f.first_texel = f.begin;
+    f.inverse_area = 1.0f / float(TAP_SIDE * TAP_SIDE * tap_columns(io) * tap_rows(io));
+  } else {
+    f.end = min(f.begin + footprint_step, source_size * unit);
+    f.first_texel = f.begin / unit;
+    f.inverse_area = 1.0f / (float(f.end.x - f.begin.x) * float(f.end.y - f.begin.y));
+  }
   vec4 sum = empty_sum();
   for (int i = 0; i < run_count(tap_rows(io)); ++i)
     sum = merge(sum, sum_rows(io, f, i * MAX_RUN, run_end(i, tap_rows(io))));

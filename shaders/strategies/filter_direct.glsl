@@ -11,9 +11,7 @@
 
 vec4 sum_row(IO, int entry, int y) {
   int first = first_input(io, entry);
-#if ONE_COLUMN
-  return input_sum(read_input(io, input_column(io, first), y));
-#else
+  if (ONE_COLUMN == 1) return input_sum(read_input(io, input_column(io, first), y));
   int count = input_count(io, entry);
   vec4 sum = empty_sum();
   for (int start = 0; start < count; start += MAX_RUN) {
@@ -23,7 +21,6 @@ vec4 sum_row(IO, int entry, int y) {
     sum = merge(sum, part);
   }
   return sum;
-#endif
 }
 
 void run(IO) {

@@ -18,13 +18,12 @@
 #define ROW_ENTRIES 7
 
 // With a wide filter the taps may wrap, and there is the argument image_size, the size of level 0.
-#if NEIGHBOURS
 ivec2 wrapped(IO, ivec2 at) {
-  return ivec2(texel_inside(at.x, source_size.x, EDGE_X), texel_inside(at.y, source_size.y, EDGE_Y));
-}
-#else
-ivec2 wrapped(IO, ivec2 at) { return at; }
+#if NEIGHBOURS
+  if (WIDE_FILTER == 1) return ivec2(texel_inside(at.x, source_size.x, EDGE_X), texel_inside(at.y, source_size.y, EDGE_Y));
 #endif
+  return at;
+}
 
 void run(IO) {
   int group = group_index().y * groups_across + group_index().x;
@@ -62,12 +61,11 @@ void run(IO) {
     }
     sum = add(sum, column, input_weight(io, columns, x));
   }
-#if HAS_TEAMS
-  sum = team_total(io, sum, team.x * team.y);
-#endif
+  if (HAS_TEAMS == 1) sum = team_total(io, sum, team.x * team.y);
   if (member != 0) return;
-#if BORROWS_COLOUR
-  if (is_inside(at, size)) sum = with_borrowed_colour(io, sum, at, image_size, size, ivec2(0, 0));
+#if NEIGHBOURS
+  if (BORROWS_COLOUR == 1 && is_inside(at, size))
+    sum = with_borrowed_colour(io, sum, at, image_size, size, ivec2(0, 0));
 #endif
   if (job < TARGETS) store(io, job, at, size, sum);
   if (job == JOBS - 1) store_sum(io, at, size, sum);

@@ -39,9 +39,7 @@ void store_level(IO, int level, ivec2 at, vec4 sum) {
 
 vec4 level1(IO, ivec2 in_tile) {
   ivec2 corner = group_index() * TILE + 2 * in_tile;
-#if !WHOLE_TILES
-  corner = min(corner, source_size - 2);
-#endif
+  if (WHOLE_TILES == 0) corner = min(corner, source_size - 2);
   vec4 sum = empty_sum();
   UNROLL for (int i = 0; i < 4; ++i) sum = add_texel(sum, fetch(io, corner + ivec2(i & 1, i >> 1)), 0.25f);
   return sum;
@@ -50,7 +48,7 @@ vec4 level1(IO, ivec2 in_tile) {
 // An even lane and the odd one after it each have half of a texel of level 2.
 void share_level2(IO, ivec2 at, vec4 part) {
   bool is_odd = (lane_index() & 1) != 0;
-#if SUBGROUP
+#if SHUFFLES
   if (shuffles_work()) {
     part = merge(part, shuffle_xor(part, 1));
     if (!is_odd) shared_sums[LEVEL2_INDEX(at)] = part;

@@ -20,7 +20,7 @@ TEST(DriverCode, NoProgramReliesOnIsnanOrANativeFunction) {
   expect_portable(std::string(embedded_shader("shaders/viewer/display.frag")));
 
   for (const Strategy& strategy : strategies()) {
-    if (!strategy.shader_kind) continue;
+    if (!strategy.shader_kind || strategy.api == Api::vk) continue;  // Vulkan has the bodies of GL.
     // Between them, these reach every body.
     for (const Target target : std::initializer_list<Target>{Mips{}, By{4}, By{3}}) {
       for (const Size size : {Size{750, 400}, {256, 256}}) {

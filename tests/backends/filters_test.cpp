@@ -142,6 +142,11 @@ TEST(Filters, TheOpenClKernelsAreExact) {
   check_case({Choice::parse("cl.fused"), Variant::Kernels::gpu}, kernel_cases[1]);
 }
 
+TEST(VkFilters, EveryKernelFollowsItsPlan) {
+  for (const FilterCase& one : kernel_cases) check_case({Choice::parse("vk.fused")}, one);
+  for (const char* name : {"vk.chain", "vk.box"}) check_case({Choice::parse(name)}, kernel_cases[1]);
+}
+
 TEST(Filters, ChainsAndBoxesFollowTheirPlans) {
   for (const char* name : {"frag.box", "frag.box:passes=separable", "compute.box:passes=separable",
                            "frag.chain", "compute.chain:scratch=f32"}) {

@@ -107,7 +107,8 @@ TEST_P(Strategies, NonFiniteValuesReachOnlyTheTexelsThatCoverThem) {
     samples[300] = samples.back() = infinity;
     samples[1200] = -infinity;
     Source source(devices(), image_of({47, 35}, format, samples));
-    if (GetParam().choice.strategy().name.starts_with("gl."))
+    if (const Strategy& strategy = GetParam().choice.strategy();
+        !strategy.shader_kind && strategy.api != Api::cpu)
       continue;  // The driver promises nothing of them.
     for (const Rules& rules :
          {Rules{}, Rules{.op = Op::max}, Rules{.op = Op::min}, Rules{.non_finite = NonFinite::zero}})
@@ -196,6 +197,7 @@ TEST_P(Shapes, EveryValueOfEveryKnobIsExact) {
 
 INSTANTIATE_TEST_SUITE_P(Gl, Shapes, ::testing::Values(Variant{Choice::parse("compute.fused")}),
                          variant_name);
+INSTANTIATE_TEST_SUITE_P(Vk, Shapes, ::testing::Values(Variant{Choice::parse("vk.fused")}), variant_name);
 INSTANTIATE_TEST_SUITE_P(Cl, Shapes,
                          ::testing::Values(Variant{Choice::parse("cl.fused"), Variant::Kernels::gpu}),
                          variant_name);

@@ -10,7 +10,7 @@ TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
   expect_done("mipfold bench pattern:noise:96x64 --by 3 --hot --json out.json");
   const auto report = json_in("out.json");
   EXPECT_EQ(report["version"], 1);
-  EXPECT_TRUE(report["devices"]["gl"]["name"].is_string());
+  for (const char* api : {"gl", "vk"}) EXPECT_TRUE(report["devices"][api]["name"].is_string()) << api;
   ASSERT_EQ(report["results"].size(), strategies().size());
   for (const auto& result : report["results"]) {
     SCOPED_TRACE(result.dump());
@@ -19,7 +19,7 @@ TEST_F(Cli, BenchWritesEveryStrategyAsJson) {
     EXPECT_EQ(result["width"], 96);
     EXPECT_EQ(result["height"], 64);
     EXPECT_EQ(result["status"], name == "gl.mipmap" ? "unsupported" : "ok");
-    EXPECT_EQ(result.at("transport").is_string(), name.starts_with("cl."));
+    EXPECT_EQ(result.at("transport").is_string(), name.starts_with("cl.") || name.starts_with("vk."));
     EXPECT_EQ(result.at("interval_us").is_null(), result["transport"].is_null());
     if (result["status"] != "ok") continue;
     EXPECT_EQ(result["max_error"] <= 0.6, Choice::parse(name).is_exact());
@@ -57,6 +57,9 @@ TEST_F(Cli, DoctorAgreesWithWhatTheTransportsDo) {
       EXPECT_GT(device[figure].get<double>(), 0) << figure;
     EXPECT_GE(device["limits"]["side"], 8192);
   }
+  EXPECT_GT(report["vk"][0]["read_gb_s"].get<double>(), 0);
+  EXPECT_EQ(report["vk"][0]["transports"]["external-memory"]["works"],
+            devices().info(Api::vk).transport == TransportKind::external_memory);
   EXPECT_EQ(report["gl"]["mipmap"]["alpha"]["grade"], "wrong") << "no driver weights colour by alpha";
   EXPECT_NE(report["gl"]["mipmap"]["srgb"]["grade"], "wrong");
   const auto& transports = report["cl"][0]["transports"];

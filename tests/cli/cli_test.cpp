@@ -114,7 +114,7 @@ TEST_F(Cli, TuneStoresWinnersThatAutoUsesAndADamagedFileIsIgnored) {
   EXPECT_TRUE(std::filesystem::exists(*this / "mipfold/tuning.json.old"));
   const auto tuning = json_in("mipfold/tuning.json");
   EXPECT_EQ(tuning["version"], 1);
-  ASSERT_EQ(tuning["winners"].size(), 3);
+  ASSERT_EQ(tuning["winners"].size(), 4);
   const auto& best = tuning["winners"][0];
   const Outcome used = run(bench);
   EXPECT_THAT(used.out, HasSubstr("auto (" + best["strategy"].get<std::string>() + ")"));

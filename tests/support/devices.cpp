@@ -19,8 +19,10 @@ void GLAD_API_PTR on_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLen
   if (!is_chatter || severity == GL_DEBUG_SEVERITY_HIGH) ADD_FAILURE() << "OpenGL: " << message;
 }
 
+void on_vulkan_complaint(std::string_view message) { ADD_FAILURE() << "Vulkan: " << message; }
+
 bool may_decline(const Strategy& strategy, const Task& task, std::string_view reason) {
-  if (strategy.name.starts_with("gl.")) {
+  if (strategy.name.starts_with("gl.") || strategy.name == "vk.blit") {
     const bool is_plain_mean =
         task.rules.op == Op::mean && !task.rules.coverage && task.rules.non_finite == NonFinite::keep;
     const bool has_gl_format = task.rules.transfer == Transfer::linear ||
@@ -28,7 +30,8 @@ bool may_decline(const Strategy& strategy, const Task& task, std::string_view re
     const auto levels = footprints(task.size, Mips{});
     const bool is_mip_level =
         task.is_mips() || std::ranges::count(levels, task.levels.front().target(), &Footprint::target) != 0;
-    return !is_plain_mean || !has_gl_format || (strategy.name == "gl.mipmap" && !is_mip_level);
+    return !is_plain_mean || reason.find("cannot blit") != std::string_view::npos || !has_gl_format ||
+           (strategy.name == "gl.mipmap" && !is_mip_level);
   }
   const bool has_long_loops = strategy.name.ends_with(".box") || strategy.name == "cl.task";
   return (strategy.api == Api::cl && is_packed(task.format)) ||
@@ -39,6 +42,7 @@ bool may_decline(const Strategy& strategy, const Task& task, std::string_view re
 
 std::unique_ptr<Devices> open_devices(DeviceOptions options) {
   shared_devices.reset();  // Only one context can be current.
+  if (!options.on_vulkan_complaint) options.on_vulkan_complaint = on_vulkan_complaint;
   auto opened =
       std::make_unique<Devices>([] { return open_context({Context::Checking::debug}); }, std::move(options));
   static_cast<void>(opened->gl());
@@ -49,7 +53,7 @@ std::unique_ptr<Devices> open_devices(DeviceOptions options) {
 }
 
 std::unique_ptr<Devices> open_devices_without_gl() {
-  return std::make_unique<Devices>(no_context, DeviceOptions{});
+  return std::make_unique<Devices>(no_context, DeviceOptions{.on_vulkan_complaint = on_vulkan_complaint});
 }
 
 Devices& devices() {

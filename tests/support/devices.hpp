@@ -8,7 +8,8 @@
 
 namespace mipfold::testing {
 
-/// Devices on a debug context. Anything that GL's debug output complains of fails the running test.
+/// Devices on a debug context. Any complaint from GL's debug output or Vulkan's validation layer fails the
+/// running test.
 [[nodiscard]] std::unique_ptr<Devices> open_devices(DeviceOptions options = {});
 [[nodiscard]] std::unique_ptr<Devices> open_devices_without_gl();
 /// The ones that most tests share.
@@ -49,6 +50,7 @@ std::ostream& operator<<(std::ostream& out, const Variant& variant);
 #define MIPFOLD_FOR_EACH_API(suite, list)                                                \
   INSTANTIATE_TEST_SUITE_P(Gl, suite, ::testing::ValuesIn(list(Api::gl)), variant_name); \
   INSTANTIATE_TEST_SUITE_P(Cl, suite, ::testing::ValuesIn(list(Api::cl)), variant_name); \
+  INSTANTIATE_TEST_SUITE_P(Vk, suite, ::testing::ValuesIn(list(Api::vk)), variant_name); \
   INSTANTIATE_TEST_SUITE_P(Cpu, suite, ::testing::ValuesIn(list(Api::cpu)), variant_name)
 
 }  // namespace mipfold::testing

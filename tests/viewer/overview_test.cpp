@@ -76,7 +76,7 @@ TEST(Overview, TheRankingGoesByFramesAndFillsItsPanel) {
     time *= 2;
     run.results.push_back(result_taking(strategy.name, time, time + 20));
   }
-  for (const double height : {480, 800}) {
+  for (const double height : {560, 800}) {
     const Drawing drawing = lay_out(frame_ranking_chart(run), 370, height, 13);
     EXPECT_NEAR(drawing.height, height, 1);
     // Half an em for each letter is a narrow font.

@@ -66,6 +66,10 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
                                                 const Limits& limits) {
   if (!choice.strategy().shader_kind)
     fail(ErrorCode::unsupported, "{} has no shader or kernel to export", choice.name());
+  if (choice.strategy().api == Api::vk)
+    fail(ErrorCode::unsupported,
+         "{} cannot be exported for one size; --lang vulkan writes the fused strategy for any size",
+         choice.name());
   if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
   Limits bound = limits;
   bound.has_bindless_images = false;  // The exported class binds images to units.

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "backends/cl/runtime/backend.hpp"
+#include "backends/vk/runtime/instance.hpp"
 #include "core/patterns.hpp"
 #include "lab/round_trip.hpp"
 #include "measure/comparison.hpp"
+#include "plan/auto.hpp"
 #include "platform/system.hpp"
 
 namespace mipfold::lab {
@@ -106,17 +108,38 @@ void measure_opencl(std::size_t index, Diagnosis::Device& device) {
                    launch_microseconds(devices, "cl.box")};
 }
 
-double frame_cost(Devices& devices) {
-  devices.backend(Api::cl);
+double frame_cost(Devices& devices, Api api) {
+  devices.backend(api);
   Source source(devices, noise(frame_source));
   CacheFlush flush(devices);
   Comparison comparison(source, make_task(frame_source, srgba8, {By{32}}), flush,
                         {.samples = 15, .extent = MeasureOptions::Extent::frame_time});
-  comparison.add(Choice::parse("cl.fused"));
+  comparison.add(default_choice(api));
   comparison.measure();
   const Result result = comparison.results().front();
   if (!result.frame_us || !result.device_us) throw Error(ErrorCode::unavailable, result.reason);
   return result.frame_us->median - result.device_us->median;
+}
+
+void measure_vulkan(Diagnosis& found, std::size_t index, const Devices::ContextOpener& open_gl) {
+  Diagnosis::Device& device = found.vulkan[index].device;
+  device.problem = problem_of([&] {
+    Devices devices(no_context, {.vk_device = std::to_string(index)});
+    device.limits = devices.limits(Api::vk, srgba8);
+    device.clock = devices.clock(Api::vk);
+    device.speeds = {.read = read_rate(devices, Api::vk),
+                     .launch_us = launch_microseconds(devices, "vk.box")};
+  });
+  if (!device.limits || !found.gl.front().device.limits) return;
+  for (const TransportKind kind : {TransportKind::external_memory, TransportKind::host_copy}) {
+    Diagnosis::TransportCheck& check =
+        found.vulkan[index].transports.emplace_back(Diagnosis::TransportCheck{kind});
+    Devices devices(open_gl, {.transport = kind, .vk_device = std::to_string(index)});
+    check.problem = problem_of([&] {
+      check.cost_us = frame_cost(devices, Api::vk);
+      check.method = devices.info(Api::vk).transport_method;
+    });
+  }
 }
 
 void add_renderer(Diagnosis& found, const Devices::ContextOpener& open, std::optional<std::size_t> number) {
@@ -168,12 +191,21 @@ Diagnosis diagnose(std::span<const Devices::ContextOpener> openers,
       } else {
         Devices devices(openers.front(), {kind, std::to_string(index)});
         check.problem = problem_of([&] {
-          check.cost_us = frame_cost(devices);
+          check.cost_us = frame_cost(devices, Api::cl);
           check.method = devices.info(Api::cl).transport_method;
           check.why_finishes = devices.info(Api::cl).why_finishes;
         });
       }
     }
+  }
+  found.vulkan_problem = problem_of([&] {
+    const vk::Instance instance;
+    for (const vk::DeviceEntry& entry : instance.devices())
+      found.vulkan.push_back({{{entry.name(), instance.driver_of(entry), entry.hardware.processor}}});
+  });
+  for (std::size_t index = 0; index < found.vulkan.size(); ++index) {
+    progress(fmt::format("Vulkan device {}", index));
+    measure_vulkan(found, index, openers.front());
   }
   Devices host(no_context, {});
   found.cpu = {.info = host.info(Api::cpu), .speeds = {.read = read_rate(host, Api::cpu)}};

@@ -45,6 +45,10 @@ struct Diagnosis {
     std::string platform;
     std::vector<TransportCheck> transports{};
   };
+  struct VulkanGpu {
+    Device device;
+    std::vector<TransportCheck> transports{};
+  };
 
   std::vector<Renderer>
       gl{};  ///< The first is the one that the other commands use, or says why there is none.
@@ -53,6 +57,8 @@ struct Diagnosis {
   std::vector<std::string> platform_problems{};
   std::vector<std::string> missing_libraries{};
   Device cpu{};
+  std::vector<VulkanGpu> vulkan{};
+  std::string vulkan_problem{};
 };
 
 /// The size of the image whose frame the transports are timed on.

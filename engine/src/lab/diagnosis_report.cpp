@@ -15,7 +15,7 @@ std::string line(std::string_view label, std::string_view words) {
 
 // Removes the device's and the transport's name from a message, because the listing already shows them.
 std::string_view cause_of(std::string_view problem, const std::string& name) {
-  for (const std::string& lead : {fmt::format("OpenCL device {}: ", name), std::string(" is unavailable: ")})
+  for (const std::string& lead : {fmt::format(" device {}: ", name), std::string(" is unavailable: ")})
     if (const std::size_t at = problem.find(lead); at != std::string_view::npos)
       problem.remove_prefix(at + lead.size());
   return problem;
@@ -75,6 +75,30 @@ std::string renderer_text(const Diagnosis::Renderer& renderer, bool is_used) {
   return text;
 }
 
+std::string transports_text(const Diagnosis::Device& device,
+                            std::span<const Diagnosis::TransportCheck> checks) {
+  std::string text;
+  for (const auto& [kind, problem, cost, method, why_finishes] : checks) {
+    text += line(to_string(kind),
+                 cost ? fmt::format("{}, and adds {} to a frame of {}", transport_text("works", method),
+                                    format_time(*cost), format_size(frame_source))
+                      : fmt::format("unavailable: {}", cause_of(problem, device.info.name)));
+    if (!why_finishes.empty()) text += line("", "It needs finishes because " + why_finishes);
+  }
+  return text;
+}
+
+Json transports_json(const Diagnosis::Device& device, std::span<const Diagnosis::TransportCheck> checks) {
+  Json all = Json::object();
+  for (const auto& [kind, problem, cost, method, why_finishes] : checks)
+    all[std::string(to_string(kind))] = {{"works", problem.empty()},
+                                         {"reason", or_null(cause_of(problem, device.info.name))},
+                                         {"frame_cost_us", or_null(cost)},
+                                         {"method", method ? Json(name_of(*method)) : Json()},
+                                         {"why_finishes", or_null(why_finishes)}};
+  return all;
+}
+
 Json gb_per_second(std::optional<double> bytes_per_us) {
   return bytes_per_us ? Json(*bytes_per_us / 1000) : Json();
 }
@@ -123,14 +147,14 @@ std::string to_text(const Diagnosis& diagnosis) {
   for (std::size_t i = 0; i < diagnosis.opencl.size(); ++i) {
     const Diagnosis::Device& device = diagnosis.opencl[i].device;
     text += fmt::format("OpenCL device {}: {}\n{}", i, info_text(device.info), device_text(device));
-    if (!device.limits) continue;
-    for (const auto& [kind, problem, cost, method, why_finishes] : diagnosis.opencl[i].transports) {
-      text += line(to_string(kind),
-                   cost ? fmt::format("{}, and adds {} to a frame of {}", transport_text("works", method),
-                                      format_time(*cost), format_size(frame_source))
-                        : fmt::format("unavailable: {}", cause_of(problem, device.info.name)));
-      if (!why_finishes.empty()) text += line("", "It needs finishes because " + why_finishes);
-    }
+    if (device.limits) text += transports_text(device, diagnosis.opencl[i].transports);
+  }
+  if (!diagnosis.vulkan_problem.empty())
+    text += fmt::format("Vulkan: unavailable: {}\n", diagnosis.vulkan_problem);
+  for (std::size_t i = 0; i < diagnosis.vulkan.size(); ++i) {
+    const auto& [device, transports] = diagnosis.vulkan[i];
+    text += fmt::format("Vulkan device {}: {}\n{}{}", i, info_text(device.info), device_text(device),
+                        transports_text(device, transports));
   }
   return text + fmt::format("CPU: {} ({})\n{}", diagnosis.cpu.info.name, diagnosis.cpu.info.driver,
                             device_text(diagnosis.cpu));
@@ -145,6 +169,8 @@ std::string to_json(const Diagnosis& diagnosis) {
             {"cl", Json::array()},
             {"cl_problem", or_null(diagnosis.opencl_problem)},
             {"cl_platform_problems", diagnosis.platform_problems},
+            {"vk", Json::array()},
+            {"vk_problem", or_null(diagnosis.vulkan_problem)},
             {"missing_libraries", diagnosis.missing_libraries},
             {"cpu", whole_device_json(diagnosis.cpu)}};
   for (const Diagnosis::Renderer& renderer : std::span(diagnosis.gl).subspan(1))
@@ -152,14 +178,10 @@ std::string to_json(const Diagnosis& diagnosis) {
   for (const Diagnosis::OpenClDevice& opencl : diagnosis.opencl) {
     Json& entry = root["cl"].emplace_back(whole_device_json(opencl.device));
     entry["platform"] = opencl.platform;
-    for (const auto& [kind, problem, cost, method, why_finishes] : opencl.transports)
-      entry["transports"][std::string(to_string(kind))] = {
-          {"works", problem.empty()},
-          {"reason", or_null(cause_of(problem, opencl.device.info.name))},
-          {"frame_cost_us", or_null(cost)},
-          {"method", method ? Json(name_of(*method)) : Json()},
-          {"why_finishes", or_null(why_finishes)}};
+    entry["transports"] = transports_json(opencl.device, opencl.transports);
   }
+  for (const auto& [device, transports] : diagnosis.vulkan)
+    root["vk"].emplace_back(whole_device_json(device))["transports"] = transports_json(device, transports);
   return file_text(root);
 }
 

@@ -131,7 +131,8 @@ Study why(const std::string& image, Source& source, const Task& task, CacheFlush
       "The experiments ran as {} on {} texels of the image, in blocks of {}, the largest power of two that "
       "suits its size and target. A ratio is the time with the suspected cause divided by the time without "
       "it. For precision, it is a ratio of errors.",
-      std::array{"fragment shaders", "compute shaders", "OpenCL kernels"}.at(static_cast<std::size_t>(form)),
+      std::array{"fragment shaders", "compute shaders", "OpenCL kernels", "Vulkan shaders"}.at(
+          static_cast<std::size_t>(form)),
       format_size(setup.task.size), format_size({block, block}));
 
   for (const Topic& topic : topics) {

@@ -24,11 +24,12 @@ void check_box_filter(const Task& task) {
   if (!task.rules.filter->is_box()) fail(ErrorCode::unsupported, "it has only the box filter");
 }
 
-void check_driver_serves(const Task& task) {
+void check_driver_serves(Api api, const Task& task) {
   check_box_filter(task);
   if (!is_plain_mean(task.rules)) fail(ErrorCode::unsupported, "the driver computes only a plain mean");
   if (task.rules.transfer == Transfer::srgb && !has_srgb_form(task.format))
-    fail(ErrorCode::unsupported, "OpenGL has no sRGB form of {}", to_string(task.format));
+    fail(ErrorCode::unsupported, "{} has no sRGB form of {}", api == Api::gl ? "OpenGL" : "vk.blit",
+         to_string(task.format));
 }
 
 Plan start_plan(ShaderKind kind, const Task& task, const Knobs& knobs, const Limits& limits) {
@@ -183,9 +184,9 @@ Plan plan_single_thread(ShaderKind kind, const Task& task, const Knobs& knobs, c
   return plan;
 }
 
-Plan plan_driver_blit(const Task& task, const Knobs& /*knobs*/, const Limits& limits) {
-  check_driver_serves(task);
-  Plan plan = Plan::start(Api::gl, task, limits);
+Plan plan_driver_blit(Api api, const Task& task, const Limits& limits) {
+  check_driver_serves(api, task);
+  Plan plan = Plan::start(api, task, limits);
   walk_chain(plan, task, 2, [&](const Derivation& step) {
     plan.passes.push_back({DriverBlit{}, step.from, {step.to}});
   });
@@ -193,7 +194,7 @@ Plan plan_driver_blit(const Task& task, const Knobs& /*knobs*/, const Limits& li
 }
 
 Plan plan_driver_mipmap(const Task& task, const Knobs& /*knobs*/, const Limits& limits) {
-  check_driver_serves(task);
+  check_driver_serves(Api::gl, task);
   Plan plan = Plan::start(Api::gl, task, limits);
   Pass pass{DriverMipmap{}};
   int reached = 0;

@@ -21,7 +21,7 @@ void walk_chain(Plan& plan, const Task& task, int radix,
 [[nodiscard]] Plan plan_box(ShaderKind kind, const Task& task, const Knobs& knobs, const Limits& limits);
 [[nodiscard]] Plan plan_single_thread(ShaderKind kind, const Task& task, const Knobs& knobs,
                                       const Limits& limits);
-[[nodiscard]] Plan plan_driver_blit(const Task& task, const Knobs& knobs, const Limits& limits);
+[[nodiscard]] Plan plan_driver_blit(Api api, const Task& task, const Limits& limits);
 [[nodiscard]] Plan plan_driver_mipmap(const Task& task, const Knobs& knobs, const Limits& limits);
 [[nodiscard]] Plan plan_host_loop(const Task& task, const Knobs& knobs, const Limits& limits);
 

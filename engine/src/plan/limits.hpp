@@ -8,7 +8,7 @@
 
 namespace mipfold {
 
-enum class Api { gl, cl, cpu };
+enum class Api { gl, cl, cpu, vk };
 
 /// Where a back end keeps its surfaces. Only OpenCL has the choice.
 enum class Storage { images, buffers };

@@ -64,6 +64,8 @@ std::string describe(const Plan& plan, const Pass& pass) {
                      made);
 }
 
-Api api_of(ShaderKind kind) { return kind == ShaderKind::opencl ? Api::cl : Api::gl; }
+Api api_of(ShaderKind kind) {
+  return kind == ShaderKind::opencl ? Api::cl : kind == ShaderKind::vulkan ? Api::vk : Api::gl;
+}
 
 }  // namespace mipfold

@@ -17,11 +17,13 @@
 namespace mipfold {
 
 /// The ways in which a shader body can be compiled.
-enum class ShaderKind { fragment, compute, opencl };
+enum class ShaderKind { fragment, compute, opencl, vulkan };
 /// As the strategies' names begin.
-constexpr std::array<std::string_view, 3> names_in(ShaderKind /*kind*/) { return {"frag", "compute", "cl"}; }
+constexpr std::array<std::string_view, 4> names_in(ShaderKind /*kind*/) {
+  return {"frag", "compute", "cl", "vk"};
+}
 [[nodiscard]] constexpr std::string_view extension_of(ShaderKind kind) {
-  return std::array{".frag", ".comp", ".cl"}.at(static_cast<std::size_t>(kind));
+  return std::array{".frag", ".comp", ".cl", ".comp"}.at(static_cast<std::size_t>(kind));
 }
 
 /// An index into Plan::surfaces.
@@ -47,7 +49,8 @@ constexpr std::array<std::string_view, 3> names_in(Sampling /*kind*/) {
 /// the same way.
 inline constexpr int group_side = 8;
 
-/// A uniform in GLSL, and a kernel parameter in OpenCL C. The shader uses it by this name.
+/// A uniform in GL, a push constant in Vulkan, and a kernel parameter in OpenCL C. The shader uses it by this
+/// name.
 struct Argument {
   Argument(std::string_view named, int value) : name(named), values{value} {}
   Argument(std::string_view named, Size value) : name(named), values{value.width, value.height} {}

@@ -6,9 +6,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "core/coverage.hpp"
 #include "core/names.hpp"
-#include "core/srgb_curves.hpp"
+#include "plan/constants.hpp"
 
 namespace mipfold {
 namespace {
@@ -18,18 +17,14 @@ constexpr int user_lines = 10000;
 
 class Text {
  public:
-  template <class Value>
-  void define(std::string_view name, Value value) {
-    text_ += fmt::format("#define {} {}\n", name, static_cast<int>(value));
-  }
-  void define(std::string_view name, double value) {
-    text_ += fmt::format("#define {} {:.9e}f\n", name, value);
-  }
-  void define_polynomial(std::string_view name, std::span<const double> terms) {
-    std::string horner;
-    for (const double term : terms)
-      horner += fmt::format("{}({:.9e}f", horner.empty() ? "" : " + x * ", term);
-    line(fmt::format("#define {}(x) {}{}", name, horner, std::string(terms.size(), ')')));
+  void define(const Constants& constants) {
+    for (const auto& [name, value] : constants.integers) line(fmt::format("#define {} {}", name, value));
+    for (const auto& [name, value] : constants.reals) line(fmt::format("#define {} {:.9e}f", name, value));
+    for (const auto& [name, parts] : constants.vectors)
+      line(fmt::format("#define {} vec4({:.1f}f)", name, fmt::join(parts, "f, ")));
+    for (const auto& [name, terms] : constants.polynomials)
+      line(fmt::format("#define {}(x) ({:.9e}f{}", name, fmt::join(terms, "f + x * ("),
+                       std::string(terms.size(), ')')));
   }
   void line(std::string_view line) { text_.append(line).append("\n"); }
 
@@ -45,22 +40,6 @@ class Text {
   std::string text_;
   int files_ = 0;
 };
-
-// The largest integer that each channel holds. In a float format, that is the largest fraction.
-std::string max_codes(Format format) {
-  std::array<int, 4> codes{};
-  for (int c = 0; c < 4; ++c)
-    codes[c] = is_float(format) ? (1 << fraction_bits(format, c)) - 1 : std::max(1, max_code(format, c));
-  return fmt::format("vec4({}.0f)", fmt::join(codes, ".0f, "));
-}
-
-void define_surface(Text& text, std::string_view prefix, Format format, Transfer transfer) {
-  for (const EncodingInfo& row : encodings())
-    text.define(fmt::format("{}_{}", prefix, upper_case(row.name)), format.encoding == row.encoding);
-  text.define(fmt::format("{}_FLOAT", prefix), is_float(format));
-  text.define(fmt::format("{}_SRGB", prefix), transfer == Transfer::srgb);
-  text.line(fmt::format("#define {}_MAX_CODES {}", prefix, max_codes(format)));
-}
 
 // Defines NAME(F) as F(0) F(1) … F(count - 1).
 void define_repetition(Text& text, std::string_view name, std::size_t count) {
@@ -99,38 +78,6 @@ void declare_arguments(Text& text, const Plan& plan, const Pass& pass) {
     text.line(fmt::format("uniform {};", fmt::join(declarations, ";\nuniform ")));
 }
 
-void define_rules(Text& text, Format format, const ResolvedRules& rules) {
-  text.define("CHANNELS", channel_count(format));
-  text.define("HAS_ALPHA", alpha_channel(format).has_value());
-  text.define("OP_MIN", rules.op == Op::min);
-  text.define("OP_MAX", rules.op == Op::max);
-  text.define("OP_NORMAL", rules.op == Op::normal);
-  text.define("ALPHA_WEIGHTED", rules.weighting == ResolvedRules::Weighting::alpha);
-  text.define("ZERO_NON_FINITE", rules.non_finite == NonFinite::zero);
-  text.define("COVERAGE_SCALES_COLOUR", rules.scales_colour);
-  text.define("SCALES_SUMS", rules.sum_scale != 1);
-  text.define("SUM_SCALE", double{rules.sum_scale});
-  text.define("WIDE_FILTER", !rules.filter->is_box());
-  text.define("BORROWS_COLOUR", rules.borrows_colour());
-  text.define("ZERO_NEGATIVE", rules.negative == Negative::zero);
-  text.define("EDGE_X", rules.edges.x);
-  text.define("EDGE_Y", rules.edges.y);
-  text.define("MIN_FAINT_ALPHA", min_faint_alpha);
-  text.define("MAX_FAINT_ALPHA", max_faint_alpha);
-  text.define("MAX_CLEAR_SUM", max_clear_sum);
-  text.define("SRGB_KNEE", srgb_knee);
-  const bool is_fine = rules.filter->has_negative_lobes;
-  text.define("SRGB_DECODE_START", is_fine ? srgb_fine_decode_start : srgb_decode_start);
-  text.define_polynomial("SRGB_DECODE_CURVE",
-                         is_fine ? std::span<const double>(srgb_fine_decode_curve) : srgb_decode_curve);
-  text.define_polynomial("SRGB_ENCODE_CURVE", srgb_encode_curve);
-  text.define("CLEAR_WEIGHT", clear_weight);
-  text.define("MIN_NORMAL_LENGTH", min_normal_length);
-  text.define("COVERAGE_BINS", coverage_bins);
-  text.define("COVERAGE_BIN_OFFSET", coverage_bin_offset);
-  text.define("COVERAGE_EDGE", coverage_edge(format, rules.coverage.value_or(1)));
-}
-
 }  // namespace
 
 std::string built_in_program(const Plan& plan, const Pass& pass, std::string_view extensions) {
@@ -138,34 +85,9 @@ std::string built_in_program(const Plan& plan, const Pass& pass, std::string_vie
   Text text;
   if (launch.kind != ShaderKind::opencl) text.line("#version 450 core");
   text.line(extensions);
-  define_rules(text, plan.format, plan.rules);
-  const SurfaceId output = pass.targets.empty() ? pass.input : pass.targets.front();
-  define_surface(text, "IN", plan.format_of(pass.input), plan.rules_of(pass.input).transfer);
-  define_surface(text, "OUT", plan.format_of(output), plan.rules_of(output).transfer);
-  text.define("OUT_CHANNELS", channel_count(plan.format_of(output)));
-  text.define("BILINEAR", launch.sampling != Sampling::fetch);
-  text.define("SAMPLER_DECODES", launch.sampling == Sampling::bilinear_srgb);
-  text.define("OPENCL", launch.kind == ShaderKind::opencl);
-  text.define("FRAGMENT", launch.kind == ShaderKind::fragment);
-  text.define("BUFFERS", launch.kind == ShaderKind::opencl && plan.storage == Storage::buffers);
-  text.define("NVIDIA", plan.dialect == Dialect::nvidia);
-  text.define("SLICED", launch.slice.has_value());
-  text.define("BINDLESS", launch.is_bindless);
-  text.define("CHECKS_LOOPS", plan.checked_loop_limit.has_value());
-  text.define("CUT_LOOPS_COUNTER", cut_loops_counter);
-  text.define("CUT_LOOPS_MARK", cut_loops_mark);
-  text.define("LANES", launch.lanes);
-  text.define("TARGETS", pass.targets.size());
-  text.define("READS_SUMS", pass.sums_in.has_value());
-  text.define("WRITES_SUMS", pass.sums_out.has_value());
-
-  auto defines = launch.defines;
-  for (const std::string_view optional :
-       {"SUBGROUP", "SHARED_SUMS", "COVERAGE", "UNROLL_ALL", "WHOLE_TILES", "KEEP_ORDER", "TRACE",
-        "FILTER_PASS", "CLIMBS", "FETCHES_BY_SAMPLER"})
-    defines.emplace(optional, 0);
-  defines.emplace("NEIGHBOURS", defines["FILTER_PASS"]);
-  for (const auto& [name, value] : defines) text.define(name, value);
+  Constants constants = constants_of(plan, pass);
+  text.define(constants);
+  auto& defines = constants.integers;
 
   // source_size is the size of what a pass filters. One that filters sums may still fetch from the image.
   text.line(pass.sums_in && defines["NEIGHBOURS"] != 0 ? "#define IMAGE_SIZE image_size"

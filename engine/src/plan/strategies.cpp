@@ -133,6 +133,12 @@ Strategy shader_strategy(ShaderKind kind, std::string_view method, std::string_v
           planner == plan_fused};
 }
 
+auto blits_in(Api api) {
+  return [api](const Task& task, const Knobs& /*knobs*/, const Limits& limits) {
+    return plan_driver_blit(api, task, limits);
+  };
+}
+
 }  // namespace
 
 std::span<const Strategy> strategies() {
@@ -156,7 +162,13 @@ std::span<const Strategy> strategies() {
                       fused_knobs()),
       shader_strategy(opencl, "task", "OpenCL: one work-item does everything", exact, plan_single_thread),
       {"gl.mipmap", "The driver's glGenerateMipmap", Api::gl, approximate, plan_driver_mipmap},
-      {"gl.blit", "A chain of the driver's linear blits", Api::gl, approximate, plan_driver_blit},
+      {"gl.blit", "A chain of the driver's linear blits", Api::gl, approximate, blits_in(Api::gl)},
+      shader_strategy(vulkan, "chain", "Vulkan: repeated 2×2 passes", approximate, plan_chain, chain_knobs()),
+      shader_strategy(vulkan, "box", "Vulkan: one N×N pass, one thread per texel", exact, plan_box,
+                      box_knobs()),
+      shader_strategy(vulkan, "fused", "Vulkan, tuned: a work-group shares a tile", exact, plan_fused,
+                      fused_knobs()),
+      {"vk.blit", "A chain of Vulkan's linear blits", Api::vk, approximate, blits_in(Api::vk)},
       {"cpu.loop", "A plain loop on one CPU core", Api::cpu, exact, plan_host_loop},
       {"cpu.simd", "Threads and vector instructions on the CPU", Api::cpu, exact, plan_host_simd},
       {"auto", "The exact strategy with the shortest frame time on this device", Api::cpu, exact, nullptr},

@@ -10,6 +10,7 @@ std::span<const ApiInfo> apis() {
       {Api::gl, "gl", "OpenGL", "passes", "launch and wait", {compute, fragment}, open_gl_backend},
       {Api::cl, "cl", "OpenCL", "kernel", "hand-over", {opencl}, open_cl_backend},
       {Api::cpu, "cpu", "CPU", "passes", "copies", {}, open_cpu_backend},
+      {Api::vk, "vk", "Vulkan", "passes", "hand-over", {vulkan}, open_vk_backend},
   };
   return table;
 }

@@ -47,6 +47,7 @@ class Backend {
 [[nodiscard]] std::unique_ptr<Backend> open_gl_backend(Devices& devices);
 [[nodiscard]] std::unique_ptr<Backend> open_cl_backend(Devices& devices);
 [[nodiscard]] std::unique_ptr<Backend> open_cpu_backend(Devices& devices);
+[[nodiscard]] std::unique_ptr<Backend> open_vk_backend(Devices& devices);
 
 /// One row of the table of APIs.
 struct ApiInfo {

@@ -52,9 +52,11 @@ std::vector<DeviceInfo> Devices::open_devices() const {
 
 void Devices::change_opencl(std::optional<TransportKind> transport, std::string cl_device) {
   if (transport == options_.transport && cl_device == options_.cl_device) return;
-  backends_.erase(Api::cl);
-  why_missing_.erase(Api::cl);
-  clocks_.erase(Api::cl);
+  for (const Api api : {Api::cl, Api::vk}) {
+    backends_.erase(api);
+    why_missing_.erase(api);
+    clocks_.erase(api);
+  }
   options_.transport = transport;
   options_.cl_device = std::move(cl_device);
 }

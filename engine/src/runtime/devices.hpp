@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "backends/gl/context.hpp"
 #include "backends/gl/device.hpp"
@@ -21,6 +22,9 @@ struct DeviceOptions {
   std::optional<double> watchdog_seconds{};  ///< In place of Limits::watchdog_seconds.
   Tuning tuning{};
   Finishes finishes = Finishes::if_needed;
+  std::string vk_device{};  ///< Like cl_device.
+  /// If it is set, Vulkan runs under its validation layer, whose messages come here.
+  std::function<void(std::string_view)> on_vulkan_complaint{};
 };
 
 using Offload = std::function<void(const std::function<void()>& work)>;
@@ -53,8 +57,8 @@ class Devices {
   /// What info() gives for each back end that is open.
   [[nodiscard]] std::vector<DeviceInfo> open_devices() const;
 
-  /// If these are new, closes OpenCL, so that it opens with them next. No texture from allocate() and no job
-  /// may be left.
+  /// If these are new, closes OpenCL and Vulkan, so that they open with them next. No texture from allocate()
+  /// and no job may be left.
   void change_opencl(std::optional<TransportKind> transport, std::string cl_device);
 
   /// Runs slow work that makes no GL call, and returns when it is done. A window replaces it, to stay

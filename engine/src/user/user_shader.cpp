@@ -1,5 +1,6 @@
 #include "user/user_shader.hpp"
 
+#include "core/fail.hpp"
 #include "core/names.hpp"
 #include "core/numbers.hpp"
 #include "user/shader_file.hpp"
@@ -74,6 +75,9 @@ std::shared_ptr<const Strategy> user_strategy(const std::string& name, std::stri
 
 std::string copy_of(const Choice& choice, const Task& task, const Limits& limits) {
   const std::string& name = choice.strategy().name;
+  if (choice.strategy().api == Api::vk)
+    fail(ErrorCode::unsupported,
+         "your shaders cannot run in Vulkan; copy a compute.* strategy, which has the same code");
   const bool is_chain = name.ends_with(".chain");
   Choice plain(choice.strategy());
   if (is_chain) plain.set("radix", std::to_string(choice.knobs().radix));

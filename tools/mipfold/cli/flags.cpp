@@ -77,12 +77,14 @@ void add_gl_device(CLI::App& command, Options& options) {
 void add_devices(CLI::App& command, Options& options) {
   add_gl_device(command, options);
   add_named<TransportKind>(command, "--transport", options.devices.transport,
-                           "How textures are passed between OpenGL and OpenCL", "auto");
+                           "How textures are passed from OpenGL to OpenCL or Vulkan", "auto");
   command.add_flag_callback(
       "--finish", [&] { options.devices.finishes = Finishes::always; },
       "Make the host wait for each API in a hand-over, even if the drivers have a faster method");
   add_value(command, "--cl-device", "DEVICE", options.devices.cl_device,
             "The OpenCL device, given in the same way (default: the GPU of OpenGL)");
+  add_value(command, "--vk-device", "DEVICE", options.devices.vk_device,
+            "The Vulkan device, given in the same way (default: the GPU of OpenGL)");
   add_value(command, "--watchdog", "SECONDS", options.devices.watchdog_seconds,
             "The system's GPU timeout (default: 2, or 0.64 on Intel)")
       ->check(CLI::Validator(above_zero, ""));

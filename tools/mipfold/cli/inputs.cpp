@@ -48,6 +48,7 @@ Devices::ContextOpener context_opener(const DeviceOptions& options) {
 void start_devices(Devices& devices, std::span<const Choice> choices) {
   if (!devices.options().gl_device.empty()) static_cast<void>(devices.gl());
   if (devices.options().transport || !devices.options().cl_device.empty()) devices.backend(Api::cl);
+  if (!devices.options().vk_device.empty()) devices.backend(Api::vk);
   for (const Choice& choice : choices) devices.try_open(choice.strategy().api);
   for (const DeviceInfo& device : devices.open_devices())
     for (const std::string& problem : device.skipped_devices)

@@ -67,7 +67,8 @@ Exit reduce(const Options& options) {
   };
   batch::StageTimes times;
   // Open a requested device now, so that a missing one gives one error and not one for each file.
-  if (options.devices.transport || !options.devices.cl_device.empty() || !options.devices.gl_device.empty())
+  if (options.devices.transport || !options.devices.cl_device.empty() || !options.devices.gl_device.empty() ||
+      !options.devices.vk_device.empty())
     times[batch::Stage::start_up] = host_microseconds(open_devices);
 
   if (count > 1) platform::defer_interrupt(platform::Deferred::ctrl_c);

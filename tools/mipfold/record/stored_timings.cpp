@@ -82,14 +82,18 @@ class StoredTimingsReader {
   }
 
   bool load_result(const Choice& choice, const std::optional<std::string>& image) {
-    const auto& transport = times_.view.setup.transport;
+    // Vulkan has no late results, and takes the first transport that works in place of gl-sharing.
+    const bool is_vulkan = choice.strategy().api == Api::vk;
+    const int late = is_vulkan ? 0 : times_.view.setup.late;
+    auto transport = times_.view.setup.transport;
+    if (is_vulkan && transport == TransportKind::gl_sharing) transport.reset();
     const Task task = tasks_(choice.own_rules());
     const std::string request = request_text(task, times_.view.setup.cache);
     const bool needs_scores = times_.needs_scores && std::ranges::count(times_.view.slots, choice) != 0;
     for (const StoredFile& file : files_) {
       for (const StoredResults::Entry& entry : file.content.entries) {
         if (needs_scores && entry.status == "ok" && !entry.was_scored) continue;
-        if (entry.frame_rate && entry.frame_rate->late != times_.view.setup.late) continue;
+        if (entry.frame_rate && entry.frame_rate->late != late) continue;
         if (entry.request != request || short_name(entry.name) != short_name(io::as_utf8(choice.name())) ||
             (image && short_name(entry.image) != short_name(io::as_utf8(*image))) ||
             (transport && !entry.transport.empty() && entry.transport != to_string(*transport)))

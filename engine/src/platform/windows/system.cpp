@@ -76,7 +76,7 @@ std::string processor_name() {
 std::vector<std::string> missing_libraries() {
   std::vector<std::string> missing;
   for (const auto& [dll, user] : {std::pair{opencl_dll, "The OpenCL strategies need"},
-                                  {vulkan_dll, "The external-memory transport needs"}})
+                                  {vulkan_dll, "The Vulkan strategies and external memory need"}})
     if (!can_load(dll))
       missing.push_back(fmt::format("{} is missing. {} it, and it comes with your GPU's driver.", dll, user));
   return missing;

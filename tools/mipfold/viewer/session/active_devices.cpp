@@ -14,6 +14,7 @@ std::optional<Error> ActiveDevices::change_opencl(const Setup& setup) {
   const DeviceOptions previous = devices_.options();
   flush_.emplace(devices_);
   used_.erase(Api::cl);
+  used_.erase(Api::vk);
   try {
     devices_.change_opencl(setup.transport, setup.cl_device);
     if (setup.transport || !setup.cl_device.empty()) devices_.backend(Api::cl);

@@ -70,8 +70,10 @@ void slot_menu(const Frame& frame, int slot) {
   text(fmt::format("Rules for {} alone", slot_names.at(slot)), muted);
   rule_rows(frame, slot);
   ImGui::Separator();
-  const bool has_code = strategy.shader_kind.has_value();
-  if (ImGui::MenuItem("Edit a copy…", has_code ? "" : "it has no shader", false, has_code))
+  const std::string_view obstacle = !strategy.shader_kind     ? "it has no shader"
+                                    : strategy.api == Api::vk ? "not in Vulkan"
+                                                              : "";
+  if (ImGui::MenuItem("Edit a copy…", obstacle.data(), false, obstacle.empty()))
     ask_for_path(frame, SaveFile{SaveFile::Kind::copy_to_edit, slot});
   tooltip("Saves the shader or kernel as a file. The viewer reloads it whenever you save.");
   new_shader_menu(frame, slot);

@@ -14,7 +14,7 @@ void status_line(const Frame& frame) {
   const float width = free_space().x - em(25);
   DeviceList devices = frame.snapshot.devices;
   devices.erase(Api::cpu);
-  const char* warning = frame.snapshot.has_two_devices ? "OpenGL and OpenCL use different devices.   " : "";
+  const char* warning = frame.snapshot.has_two_devices ? "The APIs use different devices.   " : "";
   text(elided(warning + devices_line(devices), progress ? width : free_space().x), muted);
   if (frame.state.is_recording && !progress)
     overlay_text("Recording. F9 stops it.",
