@@ -63,6 +63,10 @@ if(MIPFOLD_HIGHWAY AND MIPFOLD_HIGHWAY_INCLUDE)
   mipfold_compile_alone(src/backends/cpu/strip.cpp src/backends/cpu/stream_rows.cpp)
 endif()
 
+if(TARGET mipfold_gl AND TARGET mipfold_cl AND TARGET mipfold_vk AND TARGET mipfold_cpu)
+  include(${PROJECT_SOURCE_DIR}/cmake/c_api.cmake)
+endif()
+
 # The rest serves only the program.
 if(NOT MIPFOLD_PROGRAM)
   return()

@@ -38,7 +38,7 @@ mipfold_add_folders(mipfold_tests api backends core plan ONE_UNIT EXCEPT backend
 mipfold_add_folders(mipfold_tests lab measure runtime user viewer ONE_UNIT)
 target_include_directories(mipfold_tests SYSTEM PRIVATE ${MIPFOLD_HIGHWAY_INCLUDE})
 target_link_libraries(mipfold_tests PRIVATE mipfold_test_support mipfold_viewer nlohmann_json::nlohmann_json ${MIPFOLD_HIGHWAY}
-  Vulkan::Vulkan)
+  mipfold_c_calls Vulkan::Vulkan)
 add_dependencies(mipfold_tests mipfold)
 
 # A program of its own, because the stand-in replaces OpenCL's entry points.
