@@ -104,7 +104,10 @@ TEST(VkBackend, KnowsWhetherItsDriverCutsLoopsShort) {
   Source source(devices(), Image({1, 1}, rgba8));
   const auto job = make_job(source, loop_probe(ShaderKind::vulkan, probed_iterations));
   job->run();
-  EXPECT_EQ(loop_limit_from(job->read_counters()), devices().limits(Api::vk, rgba8).loop_limit);
+  const std::optional<int> limit = loop_limit_from(job->read_counters());
+  EXPECT_EQ(devices().limits(Api::vk, rgba8).loop_limit, limit);
+  const std::optional<int> in_library = vk::VkBackend::of(devices()).queue().device().limits().loop_limit;
+  EXPECT_LE(in_library.value_or(probed_iterations), limit.value_or(probed_iterations));
 }
 
 TEST(VkBackend, SlicesGiveTheSamePixelsAndOneTimeForEachPass) {

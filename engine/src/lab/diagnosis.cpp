@@ -118,7 +118,7 @@ double frame_cost(Devices& devices, Api api) {
   comparison.measure();
   const Result result = comparison.results().front();
   if (!result.frame_us || !result.device_us) throw Error(ErrorCode::unavailable, result.reason);
-  return result.frame_us->median - result.device_us->median;
+  return std::max(0.0, result.frame_us->median - result.device_us->median);  // Noise can exceed a small cost.
 }
 
 void measure_vulkan(Diagnosis& found, std::size_t index, const Devices::ContextOpener& open_gl) {

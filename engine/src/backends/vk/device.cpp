@@ -48,7 +48,7 @@ DeviceEntry describe_device(const InstanceFunctions& functions, VkPhysicalDevice
                   .max_targets = at_most(own.maxPerStageDescriptorStorageImages, max_targets),
                   .subgroup_lanes = subgroup_lanes(subgroups),
                   .watchdog_seconds = watchdog_seconds(entry.hardware)};
-  // GL finds lavapipe's limit with a probe, but the library may not submit one.
+  // Some versions of lavapipe have this limit. The program probes for it, but the library may submit nothing.
   if (is_cpu && entry.properties.vendorID == VK_VENDOR_ID_MESA) entry.limits.loop_limit = 65535;
   return entry;
 }

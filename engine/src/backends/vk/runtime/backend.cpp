@@ -60,6 +60,13 @@ void check_pixels_arrive(Backend& backend, Devices& devices) {
   }
 }
 
+std::optional<int> probed_loop_limit(Backend& backend, Devices& devices) {
+  Source source(devices, Image({1, 1}, rgba8));
+  const auto probe = backend.make_job(source, loop_probe(ShaderKind::vulkan, probed_iterations));
+  probe->run();
+  return loop_limit_from(probe->read_counters());
+}
+
 }  // namespace
 
 struct VkBackend::Flush {
@@ -85,6 +92,7 @@ VkBackend::VkBackend(Devices& devices) {
   for (const DeviceEntry& entry : candidates(*instance_, devices)) {
     try {
       open(devices, entry);
+      if (limits_.loop_limit) limits_.loop_limit = probed_loop_limit(*this, devices);
       info_.skipped_devices = problems;
       return;
     } catch (const Error& error) {
@@ -98,6 +106,7 @@ VkBackend::~VkBackend() = default;
 
 void VkBackend::open(Devices& devices, const DeviceEntry& entry) {
   check_version(entry);
+  limits_ = entry.limits;
   info_ = {entry.name(), instance_->driver_of(entry), entry.hardware.processor};
   const auto open_queue = [&](std::span<const char* const> extensions) {
     devices.offload([&] { queue_.emplace(*instance_, entry, extensions); });

@@ -28,7 +28,7 @@ class VkBackend final : public Backend {
                                                       VkFormat format);
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  Limits limits(Format /*format*/) override { return queue_->device().limits(); }
+  Limits limits(Format /*format*/) override { return limits_; }
   std::unique_ptr<Job> make_job(Source& source, Plan plan) override;
   void finish() override { queue_->wait(); }
   void flush_gpu_caches() override;
@@ -40,6 +40,7 @@ class VkBackend final : public Backend {
   std::optional<Instance> instance_;
   std::optional<Queue> queue_;
   DeviceInfo info_;
+  Limits limits_;
   std::map<std::pair<const Source*, VkFormat>, std::weak_ptr<LinkedImage>> sources_;
   std::unique_ptr<Flush> flush_;
 };
