@@ -8,6 +8,10 @@
 namespace mipfold::cli {
 namespace {
 
+Api api_for(Language language) {
+  return language == Language::opencl ? Api::cl : language == Language::vulkan ? Api::vk : Api::gl;
+}
+
 Limits limits_here(Api api, const Options& options) {
   Devices devices(context_opener(options.devices), options.devices);
   start_devices(devices, {});
@@ -30,7 +34,7 @@ Exit export_code(const Options& options) {
   if (!options.strategies.empty()) own.rules = options.strategies.front().own_rules().over(options.rules);
   const Task task = task_for(name, load(name, own), own);
   const auto& language = options.language;
-  const Api api = !language ? choice.strategy().api : language == Language::opencl ? Api::cl : Api::gl;
+  const Api api = language ? api_for(*language) : choice.strategy().api;
   const Limits limits = options.for_this_device ? limits_here(api, options) : portable_limits(api);
   const auto files =
       language ? any_size_files(*language, choice, task, limits) : export_files(choice, task, limits);
