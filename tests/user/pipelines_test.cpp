@@ -233,7 +233,9 @@ TEST(Pipelines, AMistakeHasItsLine) {
     return verified(from_text("a.comp", text), image, {By{2}}).reason;
   };
   EXPECT_THAT(reason("\n// @pass a size=source" + main), HasSubstr("a.comp:2: the last pass makes 8x8"));
-  EXPECT_THAT(reason("// @pass a size=16000" + main + "// @pass b" + main), HasSubstr("too large"));
+  // Which limit it meets first depends on the device.
+  EXPECT_THAT(reason("// @pass a size=16000" + main + "// @pass b" + main),
+              ::testing::AnyOf(HasSubstr("too large"), HasSubstr("times as many as the source")));
   glDisable(GL_DEBUG_OUTPUT);
   EXPECT_THAT(reason("// @pass a" + main + "// @pass b\n\nvoid main() { read_c(ivec2(0)); }"),
               AllOf(HasSubstr("a.comp:5"), HasSubstr("read_c")));

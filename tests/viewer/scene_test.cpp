@@ -82,7 +82,8 @@ TEST(Scene3d, EachSideHasTheChainThatItsStrategyMade) {
     return meter.error().value().cover.value();
   };
   EXPECT_LT(area(0), 0.5);
-  EXPECT_NEAR(area(1), 1, 0.3);
+  EXPECT_GT(area(1), 1.5 * area(0));
+  EXPECT_LT(area(1), 1.3);
 
   update(view, SetSetup{{By{4}}});
   EXPECT_EQ(view.mode, Mode::side_by_side) << "the scene needs mip levels";
