@@ -38,10 +38,10 @@ gl::TextureName mutable_texture(const Image& image, GLenum format) {
 }
 
 void time_size(Devices& devices, Size size) {
-  CacheFlush flush(devices);  // A new one wakes the GPU again. These short calls let its clock drop.
   const Image image = make_pattern("noise", size);
   fmt::print("\n| {} | One call | Prepared | `glGenerateMipmap` | Time to prepare |\n", format_size(size));
   const auto row = [&](std::string_view name, GLuint texture, const MipRange& range = {}) {
+    CacheFlush flush(devices);  // A new one wakes the GPU again. These short calls let its clock drop.
     fmt::print("| {} | {} ", name, time_calls(flush, [&] { generate_mipmap(texture, {}, range); }));
     static_cast<void>(prepare_mipmap(texture, {}, range));  // Compiles.
     std::unique_ptr<PreparedRequest> request;

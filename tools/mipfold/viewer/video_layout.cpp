@@ -15,7 +15,7 @@ std::string devices_line(const DeviceList& devices) {
     const std::string name = named(device->first, device->second);
     line.append(to_string(device->first));
     line += next != devices.end() && named(next->first, next->second) == name
-                ? " and "
+                ? ", "
                 : ": " + name + (next != devices.end() ? "   " : "");
   }
   return line;
