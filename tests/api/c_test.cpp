@@ -91,6 +91,8 @@ TEST(CApi, TakesLargerStructsUnlessTheySetANewField) {
   EXPECT_THAT(samples_of(result), ElementsAre(1, 2, 3, 4));
   levels[1].field = 1;
   expect_status(call(), MIPFOLD_UNSUPPORTED, "level 1 sets a field");
+  levels[0].image.row_bytes = static_cast<std::size_t>(-8);
+  expect_status(call(), MIPFOLD_BAD_REQUEST, "level 0 has a negative row_bytes");
   levels[0].image.struct_size = 0;
   expect_status(call(), MIPFOLD_BAD_REQUEST, "level 0 has a struct_size of 0");
 }

@@ -55,8 +55,10 @@ void add_hand_over_notes(const Run& run, const DeviceList& devices, std::vector<
       notes.push_back(
           fmt::format("{} was not timed frame after frame: {}.", result.label(), result.why_no_frame_rate));
   }
-  const auto blocked = std::ranges::find_if(run.results, [](const Result& result) {
+  const auto blocked = std::ranges::find_if(run.results, [&](const Result& result) {
     const auto& rate = result.frame_rate;
+    const auto device = devices.find(result.api());
+    if (device == devices.end() || device->second.processor != Processor::gpu) return false;
     return rate && rate->late > 0 && result.transport_method != TransportMethod::semaphores &&
            rate->host_us.median > 0.8 * rate->interval_us.median;
   });

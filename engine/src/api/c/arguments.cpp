@@ -40,6 +40,8 @@ CallersImage image_of(const void* given, std::string_view name) {
   constexpr std::array channels{Channels::rgba, Channels::rgb, Channels::rg, Channels::r,
                                 Channels::grey_alpha};
   const auto image = read_struct<mipfold_image>(given, name);
+  if (static_cast<std::ptrdiff_t>(image.row_bytes) < 0)
+    fail(ErrorCode::bad_request, "{} has a negative row_bytes; its rows must go from top to bottom", name);
   return {image.data,
           image.row_bytes,
           {image.width, image.height},
