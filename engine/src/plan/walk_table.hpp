@@ -154,7 +154,7 @@ inline std::vector<Vector> row_weights(const LevelWeight& weight, int top) {
 inline void add_parts(std::vector<std::vector<Vector>>& entries, const Strips& strips, int last_level) {
   constexpr int last_part_of_band = 1;
   const int height = strips.source.height;
-  std::map<double, int> flags_at;  // By the top edge of each part.
+  std::map<double, int, std::greater<>> flags_at;  // By the top edge of each part.
   for (int level = walk_levels + 1; level <= last_level; ++level) {
     const int texels = mip_size(strips.source, level).height;
     for (int texel = 0; texel < texels; ++texel) flags_at[edge_of(texel, texels, height)] |= 1 << level;
@@ -164,8 +164,7 @@ inline void add_parts(std::vector<std::vector<Vector>>& entries, const Strips& s
     flags_at[band * band_rows] |= last_part_of_band;
 
   double bottom = height;
-  for (auto part = flags_at.rbegin(); part != flags_at.rend(); ++part) {
-    const auto [top, flags] = *part;
+  for (const auto& [top, flags] : flags_at) {
     const int band = static_cast<int>(top) / band_rows;
     Vector weights{};
     for (int row = 0; row < band_rows; ++row) {
