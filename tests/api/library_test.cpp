@@ -133,6 +133,15 @@ TEST(Library, MakesExactLevelsInOrdinaryTextures) {
   }
 }
 
+TEST(Library, ReadsAMutableSourceTwiceInARow) {
+  const CallerTexture texture(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {64, 64}, 1, Allocation::tex_image);
+  const CallerTexture copy(GL_TEXTURE_2D, GL_SRGB8_ALPHA8, "srgba8", {64, 64}, 1, Allocation::tex_storage, 2);
+  generate_mipmap(texture.name.name());
+  reduce(GlImage{texture.name.name()}, GlImage{copy.name.name()},
+         {{.color = Color::linear, .alpha = Alpha::independent}});
+  EXPECT_TRUE(copy.read(0) == texture.images[0]);
+}
+
 TEST(Library, MakesStorageImmutableOnlyWhenAsked) {
   for (const auto& [target, internal, layers] :
        {std::tuple<GLenum, GLenum, int>{GL_TEXTURE_2D, GL_SRGB8_ALPHA8, 1},

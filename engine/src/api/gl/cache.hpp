@@ -59,7 +59,7 @@ class GlCache {
   explicit GlCache(const void* context);
 
   [[nodiscard]] bool is_current() const;
-  [[nodiscard]] const Hardware& hardware() const { return device_.hardware(); }
+  [[nodiscard]] const gl::Device& device() const { return device_; }
   /// Reuses a recent one if it can.
   [[nodiscard]] std::shared_ptr<const Reduction> reduction(PlanKey key);
   /// Reuses the last one if it matches and is free, because allocating takes longer than reducing.

@@ -159,7 +159,7 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, A
   if (near.levels == 0) return work;
   const api::PlanKey whole{texture.size, texture.format, Mips{}, count, method.rules, method.strategy};
   if (range.may_make_immutable && texture.immutable_levels == 0 &&
-      can_make_immutable(name, work.cache().hardware())) {
+      can_make_immutable(name, work.cache().device().hardware())) {
     // A wrong method must fail while the texture is unchanged.
     static_cast<void>(work.cache().reduction(whole));
     MipRange same = range;

@@ -5,6 +5,7 @@
 
 #include "api/gl/state.hpp"
 #include "core/fail.hpp"
+#include "core/names.hpp"
 
 namespace mipfold::api {
 namespace {
@@ -65,6 +66,8 @@ std::vector<gl::Region> GlWork::stage_levels(const BorrowedTexture& texture, int
 
 std::optional<gl::Region> GlWork::sampled_source(const BorrowedTexture& texture, PlanKey key) {
   const bool decodes = texture.format.transfer == Transfer::srgb && !cache_->can_skip_decoding();
+  // With its descriptor buffers, zink reads another image if two calls in a row sample the same texture.
+  if (mentions(cache_->device().renderer(), "zink")) return std::nullopt;
   key.access = Access::sampler;
   if (texture.has_views() || decodes || !texture.can_be_sampled() || cache_->reduction(key)->filters())
     return std::nullopt;
