@@ -22,9 +22,12 @@ class Strategies : public ::testing::TestWithParam<Variant> {
     for (const Target& target : targets) GetParam().check(source, {target, rules});
   }
 
-  // A CPU's OpenCL takes seconds to compile each of the GPU's kernels, and GL runs the same bodies.
+  // A software driver takes seconds to compile each program, and these variants repeat the bodies of others.
   static bool takes_only_a_few() {
-    return GetParam().kernels == Variant::Kernels::gpu && devices().info(Api::cl).processor == Processor::cpu;
+    const Choice& choice = GetParam().choice;
+    const bool repeats = GetParam().kernels == Variant::Kernels::gpu ||
+                         choice.knobs().odd == Knobs::Odd::cascade || choice.strategy().name == "cl.task";
+    return repeats && devices().info(choice.strategy().api).processor == Processor::cpu;
   }
 
   // One request for each fused kernel. Each is a program to compile, so the other strategies get fewer.
