@@ -1,6 +1,7 @@
 #include "api/c/arguments.hpp"
 
 #include <array>
+#include <cstdint>
 
 #include "core/format.hpp"
 #include "core/names.hpp"
