@@ -54,10 +54,22 @@ install(DIRECTORY assets/demos assets/examples assets/runs DESTINATION ${CMAKE_I
 if(WIN32)
   return()
 endif()
-install(FILES packaging/mipfold.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/mipfold.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES packaging/mipfold.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-install(FILES packaging/mipfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME mipfold)
+
+# The program writes these from its own command line. An earlier install may have left a file that only root can write.
+function(mipfold_install_template name)
+  set(filled ${PROJECT_BINARY_DIR}/${name})
+  install(CODE "
+    file(REMOVE \"${filled}\")
+    execute_process(COMMAND \"$<TARGET_FILE:mipfold>\" --fill-template ${name}
+                    OUTPUT_FILE \"${filled}\" COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${filled} ${ARGN})
+endfunction()
+if(NOT CMAKE_CROSSCOMPILING)
+  mipfold_install_template(mipfold.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  mipfold_install_template(mipfold.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME mipfold)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The mipfold project")

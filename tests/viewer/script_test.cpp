@@ -132,10 +132,9 @@ TEST(ScriptCaption, QuotesFiguresOrSaysWhyThereAreNone) {
 }
 
 TEST(ScriptDemo, EachIsValidAndAboutHalfAMinuteLong) {
-  for (const char* name :
-       {"demo:chain-vs-box", "demo:gl-vs-opencl", "demo:pitfalls", "demo:filters", "demo:foliage"}) {
+  for (const std::string_view name : demos) {
     double seconds = 0;
-    for (const Scene& scene : load_script(name, {}).scenes) seconds += scene.duration;
+    for (const Scene& scene : load_script(std::string(name), {}).scenes) seconds += scene.duration;
     EXPECT_NEAR(seconds, 30, 5) << name;
   }
 }

@@ -25,6 +25,8 @@ add_executable(mipfold)
 mipfold_add_folders(mipfold cli)
 target_compile_definitions(mipfold PRIVATE MIPFOLD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mipfold PRIVATE mipfold_viewer CLI11::CLI11)
+set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+mipfold_embed(mipfold embedded_template ${packaging} ${packaging}/mipfold.1.in ${packaging}/mipfold.bash.in)
 mipfold_optimise(1 mipfold_viewer mipfold_window)
 # At -O1, GCC takes the unused alternatives of a std::variant for uninitialised values.
 target_compile_options(mipfold_viewer PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -82,9 +82,9 @@ void add_devices(CLI::App& command, Options& options) {
       "--finish", [&] { options.devices.finishes = Finishes::always; },
       "Make the host wait for each API in a hand-over, even if the drivers have a faster method");
   add_value(command, "--cl-device", "DEVICE", options.devices.cl_device,
-            "The OpenCL device, given in the same way (default: the GPU of OpenGL)");
+            "The OpenCL device, given as for --gl-device (default: the GPU of OpenGL)");
   add_value(command, "--vk-device", "DEVICE", options.devices.vk_device,
-            "The Vulkan device, given in the same way (default: the GPU of OpenGL)");
+            "The Vulkan device, given as for --gl-device (default: the GPU of OpenGL)");
   add_value(command, "--watchdog", "SECONDS", options.devices.watchdog_seconds,
             "The system's GPU timeout (default: 2, or 0.64 on Intel)")
       ->check(CLI::Validator(above_zero, ""));
@@ -116,13 +116,15 @@ void add_budget(CLI::App& command, Options& options) {
 }
 
 void add_late(CLI::App& command, Options& options) {
-  add_parsed(command, "--late", "N",
-             "When timing frame after frame, take OpenCL's results N frames late (default: 0)",
-             [&options](const std::string& text) {
-               options.measure.late = whole_number("--late", text);
-               if (options.measure.late < 0 || options.measure.late > max_late_frames)
-                 fail(ErrorCode::bad_request, "--late must be from 0 to {}, not {}", max_late_frames, text);
-             });
+  add_parsed(
+      command, "--late", "N",
+      fmt::format("When timing frame after frame, take OpenCL's results N frames late, up to {} (default: 0)",
+                  max_late_frames),
+      [&options](const std::string& text) {
+        options.measure.late = whole_number("--late", text);
+        if (options.measure.late < 0 || options.measure.late > max_late_frames)
+          fail(ErrorCode::bad_request, "--late must be from 0 to {}, not {}", max_late_frames, text);
+      });
 }
 
 void add_measuring(CLI::App& command, Options& options) {

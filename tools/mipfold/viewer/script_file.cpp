@@ -15,8 +15,6 @@ namespace {
 
 constexpr int script_version = 1;
 constexpr double max_scene_seconds = 3600;
-constexpr std::array<std::string_view, 5> demos{"demo:chain-vs-box", "demo:gl-vs-opencl", "demo:pitfalls",
-                                                "demo:filters", "demo:foliage"};
 
 // Reads `coverage = 0.5` for all sides, and keys such as `a.radix = 8` for one.
 std::vector<KnobMove> read_knob_moves(TableReader& keys, const View& start) {

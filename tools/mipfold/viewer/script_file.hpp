@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 
 #include "viewer/script.hpp"
@@ -8,7 +9,10 @@
 /// naming the file, and for a mistake its line and key.
 namespace mipfold::viewer {
 
-/// A file, or "demo:NAME". The first scene's keys change `start`.
+inline constexpr std::array<std::string_view, 5> demos{"demo:chain-vs-box", "demo:gl-vs-opencl",
+                                                       "demo:pitfalls", "demo:filters", "demo:foliage"};
+
+/// A file, or one of `demos`. The first scene's keys change `start`.
 [[nodiscard]] Script load_script(const std::string& name, View start);
 /// Each scene gets only the keys that it changes.
 void save_script(const std::filesystem::path& path, const Script& script);
