@@ -9,7 +9,7 @@
 #include "viewer/ui/display.hpp"
 #include "viewer/ui/input.hpp"
 #include "viewer/ui/source_texture.hpp"
-#include "viewer/ui/theme.hpp"
+#include "viewer/ui/widgets.hpp"
 #include "viewer/video_layout.hpp"
 
 /// Panels read the view and a snapshot. To change anything, they send commands and actions.
@@ -122,9 +122,6 @@ void headline(const Frame& frame);
 void toolbar(const Frame& frame);
 /// One row for each rule. They set it for this slot alone, or without a slot for all of them together.
 void rule_rows(const Frame& frame, std::optional<int> slot);
-/// Each new value must be verified, which is slow, so it is returned only when the widget is released.
-std::optional<int> int_on_release(const char* id, int current, const std::function<void(int&)>& widget);
-void row_label(const char* label);
 void late_buttons(const Frame& frame);
 void mode_bar(const Frame& frame);
 void heat_legend(const Frame& frame);

@@ -106,22 +106,6 @@ void opencl_menu(const Frame& frame) {
 
 }  // namespace
 
-std::optional<int> int_on_release(const char* id, int current, const std::function<void(int&)>& widget) {
-  const ImGuiID key = ImGui::GetID(id);
-  ImGuiStorage& storage = *ImGui::GetStateStorage();
-  int value = storage.GetInt(key, -1) >= 0 ? storage.GetInt(key) : current;
-  ImGui::PushID(id);
-  widget(value);
-  ImGui::PopID();
-  storage.SetInt(key, ImGui::IsItemActive() ? std::max(value, 0) : -1);
-  return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(value) : std::nullopt;
-}
-
-void row_label(const char* label) {
-  caption(label, plain);
-  ImGui::SameLine(em(7.5F));
-}
-
 void late_buttons(const Frame& frame) {
   std::vector<Option> counts;
   for (int late = 0; late <= max_late_frames; ++late)
