@@ -4,6 +4,7 @@
 #include "viewer/gpu_run.hpp"
 #include "viewer/plain_words.hpp"
 #include "viewer/presets.hpp"
+#include "viewer/timeline_words.hpp"
 #include "viewer/ui/panels.hpp"
 
 namespace mipfold::viewer::ui {
@@ -74,6 +75,37 @@ std::string slot_in_words(const Frame& frame, int slot) {
   const auto& other = frame.slots[slot == 0 ? 1 : 0].result;
   const std::string rules = other ? rules_in_words(shown.result->rules, other->rules) : "";
   return rules.empty() ? method : fmt::format("{} with {}", method, rules);
+}
+
+bool waits_for_scores(const Frame& frame) {
+  const SlotState& a = frame.slots[0];
+  const SlotState& b = frame.slots[1];
+  return !frame.is_video() && a.result && b.result && comparison_needs_scores(*a.result, *b.result) &&
+         !(a.response && b.response);
+}
+
+std::string headline_of(const Frame& frame) {
+  if (frame.view.mode == Mode::timeline && !frame.snapshot.timelines.empty())
+    return timelines_verdict(frame.snapshot.timelines);
+  if (frame.view.mode == Mode::timeline) return frame.view.is_paused ? "Paused." : "Measuring…";
+  if (frame.view.slots[0] == frame.view.slots[1]) return "A and B are the same strategy.";
+  for (const int slot : {0, 1}) {
+    const auto& result = frame.slots[slot].result;
+    if (!result || result->status == Result::Status::ok) continue;
+    return fmt::format("{} {}.", slot_names.at(slot),
+                       frame.snapshot.waits_for_click(*result) ? "is slow here, so it waits for a click"
+                       : result->has_failed()                  ? "failed. Its panel says why"
+                                                               : "cannot run here. Its panel says why");
+  }
+  for (const int slot : {0, 1})
+    if (const auto& result = frame.slots[slot].result;
+        result && result->distance && is_file_mips(result->used))
+      return fmt::format("The file's own mip levels are up to {} from the reference.",
+                         format_error(result->distance->error, frame.task().format));
+  if (waits_for_scores(frame)) return "Measuring sharpness and aliasing…";
+  if (!frame.slots[0].is_timed || !frame.slots[1].is_timed)
+    return frame.view.is_paused ? "Paused." : "Measuring…";
+  return verdict_on(frame.slots[0].result.value(), frame.slots[1].result.value());
 }
 
 void headline(const Frame& frame) {

@@ -98,10 +98,6 @@ void menu_button(const Frame& frame, const char* label, std::string_view help, b
 
 void draw_window(const Frame& frame);
 void draw_video_frame(const Frame& frame);
-/// Which of A and B wins, what they trade, or why that cannot be said yet.
-[[nodiscard]] std::string headline_of(const Frame& frame);
-/// Whether A and B cannot be compared until they have been scored.
-[[nodiscard]] bool waits_for_scores(const Frame& frame);
 void mode_panel(const Frame& frame);
 
 void read_keys(const Frame& frame);
@@ -115,6 +111,10 @@ void top_bar(const Frame& frame);
 void question_buttons(const Frame& frame);
 /// Continues the line, if the renderer is software.
 void software_notice(const Frame& frame);
+/// Which of A and B wins, what they trade, or why that cannot be said yet.
+[[nodiscard]] std::string headline_of(const Frame& frame);
+/// Whether A and B cannot be compared until they have been scored.
+[[nodiscard]] bool waits_for_scores(const Frame& frame);
 /// Two lines: the view's lesson or verdict, and the details.
 void headline(const Frame& frame);
 /// Such as "2×2, five passes", or the identifier until there is a plan.
@@ -136,6 +136,7 @@ void overview_panel(const Frame& frame);
 /// Shows how the slot's passes make the result. `progress` goes from 0 to 1.
 void method_diagram(const Frame& frame, int slot, ImVec2 size, double progress);
 void side_panel(const Frame& frame);
+void why_panel(const Frame& frame);
 void quality_panel(const Frame& frame);
 void scene_panel(const Frame& frame);
 
