@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <glm/vec2.hpp>
 #include <vector>
@@ -111,6 +112,8 @@ struct View {
   [[nodiscard]] bool is_scene(Arrangement arranged) const {
     return mode == Mode::scene && arrangement == arranged;
   }
+  /// The slot that a flip shows now: A or B.
+  [[nodiscard]] int flipped_slot() const { return static_cast<int>(std::fmod(std::abs(flips), 2)); }
   [[nodiscard]] const std::string& image_name() const { return images.at(image); }
   [[nodiscard]] Rules rules_of(int slot) const { return slots.at(slot).own_rules().over(setup.rules); }
   friend bool operator==(const View&, const View&) = default;

@@ -12,9 +12,13 @@ ImU32 colour_of(int colour_index) {
 
 }  // namespace
 
+Drawing lay_out_chart(const Chart& chart, ImVec2 room, float font_size) {
+  // Dear ImGui gives a font's size as the height of its line, which is more than an em.
+  return lay_out(chart, room.x, room.y, 0.88 * font_size);
+}
+
 std::optional<ChartClick> chart_panel(const Chart& chart, float height, std::string_view help) {
-  // Dear ImGui gives a font's size as the height of its line.
-  const Drawing drawing = lay_out(chart, free_space().x, height, 0.88 * ImGui::GetFontSize());
+  const Drawing drawing = lay_out_chart(chart, {free_space().x, height}, ImGui::GetFontSize());
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const auto on_screen = [&](Drawing::Position at) {
     return ImVec2(std::round(corner.x + static_cast<float>(at.x)),

@@ -125,26 +125,15 @@ void list_assumptions(const Frame& frame, const Viewport& viewport, int slot) {
   }
 }
 
-void wipe(const Frame& frame, const Viewport& viewport) {
-  const float x = std::round(viewport.at(frame.view.wipe, 0).x);
-  for (const int slot : {0, 1}) {
-    draw_list().PushClipRect({slot == 0 ? viewport.corner.x : x, viewport.corner.y},
-                             {slot == 0 ? x : viewport.end().x, viewport.end().y}, true);
-    draw_result(frame, viewport, slot);
-    draw_list().PopClipRect();
-    name_overlay(frame, viewport, slot);
-  }
-  wipe_divider(frame, viewport);
-}
-
 void shared_picture(const Frame& frame) {
   const Mode mode = frame.view.mode;
   if (mode == Mode::wipe) wipe_grip(frame, free_space());
   const Viewport viewport = image_panel(frame);
   if (mode == Mode::wipe) {
-    wipe(frame, viewport);
+    draw_wiped_results(frame, viewport);
+    for (const int slot : {0, 1}) name_overlay(frame, viewport, slot);
   } else if (mode == Mode::flip) {
-    const int slot = static_cast<int>(std::fmod(std::abs(frame.view.flips), 2));
+    const int slot = frame.view.flipped_slot();
     draw_result(frame, viewport, slot);
     name_overlay(frame, viewport, slot);
   } else {

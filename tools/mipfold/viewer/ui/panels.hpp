@@ -152,6 +152,9 @@ void wipe_divider(const Frame& frame, const Box& picture);
 void slot_header(const Frame& frame, int slot, float width);
 enum class Length { full, one_line };
 void slot_timings(const Frame& frame, int slot, Length length);
+/// Whether frame time comes before device time, because another slot can only be compared by it.
+[[nodiscard]] bool shows_frame_time(const Frame& frame, const Result& result);
+[[nodiscard]] const char* cache_text(const Frame& frame);
 /// If the slot has no result, says why and returns true.
 bool explain_missing_result(const Frame& frame, int slot);
 void knob_widget(const Frame& frame, int slot, std::size_t knob);
@@ -160,6 +163,7 @@ void knob_widget(const Frame& frame, int slot, std::size_t knob);
 void footprint_panel(const Frame& frame);
 void weights_panel(const Frame& frame, int slot);
 
+[[nodiscard]] Drawing lay_out_chart(const Chart& chart, ImVec2 room, float font_size);
 struct ChartClick {
   std::size_t point;
   ImGuiMouseButton button;
@@ -185,6 +189,8 @@ void draw_texture(const Frame& frame, const char* id, const Viewport& viewport, 
                   const OwnRules& rules = {});
 void draw_source(const Frame& frame, const Viewport& viewport);
 void draw_result(const Frame& frame, const Viewport& viewport, int slot);
+/// A to the left of the divider, and B to its right.
+void draw_wiped_results(const Frame& frame, const Viewport& viewport);
 void draw_probe(const Frame& frame, const Viewport& viewport);
 /// One line per channel. Integer formats get their stored values, with `digits` decimals.
 [[nodiscard]] std::vector<std::string> texel_lines(const Texel& texel, Format format, int digits);

@@ -145,7 +145,7 @@ void explain_missing_chain(const Frame& frame, int slot) {
 void draw_shared_scene(const Frame& frame, const ScenePicture& picture) {
   const View& view = frame.view;
   if (view.arrangement == Arrangement::flip) {
-    const int slot = static_cast<int>(std::fmod(std::abs(view.flips), 2));
+    const int slot = view.flipped_slot();
     draw_scene_side(frame, picture, slot, 0, 1);
     return scene_figures(frame, picture, slot, static_cast<float>(slot), picture.size.x);
   }

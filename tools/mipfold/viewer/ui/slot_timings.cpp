@@ -72,6 +72,16 @@ void file_mips_lines(const Frame& frame, int slot, const Result& result, Length 
 
 }  // namespace
 
+bool shows_frame_time(const Frame& frame, const Result& result) {
+  return std::ranges::any_of(frame.slots, [&](const SlotState& other) {
+    return other.result && leads_with_frames(result, *other.result);
+  });
+}
+
+const char* cache_text(const Frame& frame) {
+  return frame.snapshot.setup.cache == MeasureOptions::Cache::hot ? "cache kept" : "cache flushed";
+}
+
 bool explain_missing_result(const Frame& frame, int slot) {
   const SlotState& shown = frame.slots[slot];
   if (!shown.result) {
@@ -99,11 +109,7 @@ void slot_timings(const Frame& frame, int slot, Length length) {
   const Result& result = frame.slots[slot].result.value();
   if (is_file_mips(result.used)) return file_mips_lines(frame, slot, result, length);
   const bool by_host = result.clock == Clock::host;
-  const char* cache =
-      frame.snapshot.setup.cache == MeasureOptions::Cache::hot ? "cache kept" : "cache flushed";
-  const bool by_frames = std::ranges::any_of(frame.slots, [&](const SlotState& other) {
-    return other.result && leads_with_frames(result, *other.result);
-  });
+  const bool by_frames = shows_frame_time(frame, result);
   const auto& leading = by_frames ? result.frame_us : result.device_us;
   text(time_text(leading), slot_colours.at(slot), length == Length::full ? Font::large : Font::body);
   tooltip(by_frames ? "Frame time: the passes and any hand-over. It is the fair measure across APIs."
@@ -128,7 +134,8 @@ void slot_timings(const Frame& frame, int slot, Length length) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   text(fmt::format("{} time{}", by_frames ? "frame" : "device", wins ? ", faster" : ""), wins ? good : muted);
   const Timing time = leading.value_or(Timing{});
-  text(fmt::format("{}{}", time.samples >= 3 ? fmt::format("±{:.0f}%, ", time.noise * 100) : "", cache),
+  text(fmt::format("{}{}", time.samples >= 3 ? fmt::format("±{:.0f}%, ", time.noise * 100) : "",
+                   cache_text(frame)),
        muted);
   ImGui::PopStyleVar();
   ImGui::EndGroup();

@@ -56,7 +56,7 @@ Chart as_rows_if_narrow(const Chart& chart, ImVec2 room) {
   if (chart.kind != Chart::Kind::bars || room.x > em(40)) return chart;
   Chart rows = chart;
   rows.kind = Chart::Kind::rows;
-  return lay_out(rows, room.x, room.y, 0.88 * em(1)).height <= room.y + 1 ? rows : chart;
+  return lay_out_chart(rows, room, em(1)).height <= room.y + 1 ? rows : chart;
 }
 
 void chart_card(const Chart& data) {
@@ -64,7 +64,7 @@ void chart_card(const Chart& data) {
   const ImVec2 room = free_space();
   const Chart chart = as_rows_if_narrow(data, room);
   const auto height_in = [&](Font font) {
-    return static_cast<float>(lay_out(chart, room.x, room.y, 0.88 * wrapped_size("x", 0, font).y).height);
+    return static_cast<float>(lay_out_chart(chart, room, wrapped_size("x", 0, font).y).height);
   };
   const bool is_roomy = room.x > em(50) || (chart.kind == Chart::Kind::rows && room.x > em(33));
   const Font font =

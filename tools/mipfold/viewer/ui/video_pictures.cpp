@@ -29,9 +29,7 @@ std::vector<OverlayLine> overlay_lines(const Frame& frame, int slot, bool is_bri
   if (!shown.result || shown.result->status != Result::Status::ok) return lines;
 
   const Result& result = *shown.result;
-  const bool by_frames = std::ranges::any_of(frame.slots, [&](const SlotState& other) {
-    return other.result && leads_with_frames(result, *other.result);
-  });
+  const bool by_frames = shows_frame_time(frame, result);
   if (const auto& time = by_frames ? result.frame_us : result.device_us)
     lines.push_back({{format_time(time->median), colour, is_brief ? Font::heading : Font::large},
                      {by_frames ? "frame time" : "device time", muted}});
@@ -39,8 +37,7 @@ std::vector<OverlayLine> overlay_lines(const Frame& frame, int slot, bool is_bri
   if (const auto ratio = result.floor_ratio(); ratio && other_time && !is_brief) {
     lines.push_back({{fmt::format("{} a plain read; {} {}", format_factor(*ratio),
                                   by_frames ? "passes" : "frame", format_time(other_time->median))}});
-    std::string how =
-        frame.snapshot.setup.cache == MeasureOptions::Cache::hot ? "cache kept" : "cache flushed";
+    std::string how = cache_text(frame);
     if (result.transport) how += ", " + result.transport_text();
     lines.push_back({{how + (result.clock == Clock::host ? ", CPU clock" : ""), muted}});
   }
@@ -118,19 +115,11 @@ void explain_in_box(const Frame& frame, int slot, const Box& box) {
 void one_filled_picture(const Frame& frame) {
   const View& view = frame.view;
   const Viewport viewport = covering_viewport(frame);
-  const int flipped = view.mode == Mode::flip ? static_cast<int>(std::fmod(std::abs(view.flips), 2)) : 0;
-  const float divider = std::round(viewport.at(view.wipe, 0).x);
-  if (view.mode == Mode::wipe) {
-    for (const int slot : {0, 1}) {
-      draw_list().PushClipRect({slot == 0 ? viewport.corner.x : divider, viewport.corner.y},
-                               {slot == 0 ? divider : viewport.end().x, viewport.end().y}, true);
-      draw_result(frame, viewport, slot);
-      draw_list().PopClipRect();
-    }
-    wipe_divider(frame, viewport);
-  } else {
+  const int flipped = view.mode == Mode::flip ? view.flipped_slot() : 0;
+  if (view.mode == Mode::wipe)
+    draw_wiped_results(frame, viewport);
+  else
     draw_result(frame, viewport, flipped);
-  }
   for (const int slot : {0, 1}) {
     if (view.mode == Mode::flip && slot != flipped) continue;
     const Box half{viewport.at(0.5 * slot, 0), {viewport.size.x / 2, viewport.size.y}};

@@ -21,4 +21,15 @@ void wipe_divider(const Frame& frame, const Box& picture) {
   draw_text("↔", {x, grip.y - em(0.55F)}, 0.5F, backdrop);
 }
 
+void draw_wiped_results(const Frame& frame, const Viewport& viewport) {
+  const float x = std::round(viewport.at(frame.view.wipe, 0).x);
+  for (const int slot : {0, 1}) {
+    draw_list().PushClipRect({slot == 0 ? viewport.corner.x : x, viewport.corner.y},
+                             {slot == 0 ? x : viewport.end().x, viewport.end().y}, true);
+    draw_result(frame, viewport, slot);
+    draw_list().PopClipRect();
+  }
+  wipe_divider(frame, viewport);
+}
+
 }  // namespace mipfold::viewer::ui
