@@ -10,6 +10,16 @@ ImU32 colour_of(int colour_index) {
   return IM_COL32(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255);
 }
 
+// Rows take two lines each. If they would scroll, bars beside their labels take one.
+Drawing lay_out_to_fit(Chart chart, ImVec2 room) {
+  Drawing drawing = lay_out_chart(chart, room, ImGui::GetFontSize());
+  if (chart.kind != Chart::Kind::rows || drawing.height <= room.y + 1) return drawing;
+  chart.kind = Chart::Kind::bars;
+  chart.y.label = "time";  // A bar has no part for the passes, so only the tooltip gives them.
+  chart.guides.clear();    // Their labels are too wide for what is left beside the names.
+  return lay_out_chart(chart, room, ImGui::GetFontSize());
+}
+
 }  // namespace
 
 Drawing lay_out_chart(const Chart& chart, ImVec2 room, float font_size) {
@@ -18,7 +28,7 @@ Drawing lay_out_chart(const Chart& chart, ImVec2 room, float font_size) {
 }
 
 std::optional<ChartClick> chart_panel(const Chart& chart, float height, std::string_view help) {
-  const Drawing drawing = lay_out_chart(chart, {free_space().x, height}, ImGui::GetFontSize());
+  const Drawing drawing = lay_out_to_fit(chart, {free_space().x, height});
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const auto on_screen = [&](Drawing::Position at) {
     return ImVec2(std::round(corner.x + static_cast<float>(at.x)),
