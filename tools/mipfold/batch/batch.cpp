@@ -45,6 +45,17 @@ void check_slices(const Task& task, io::TextureShape shape, const std::filesyste
       fail(ErrorCode::bad_request, "a cube map's faces must be square, not {}", to_string(level.target()));
 }
 
+bool alpha_overflowed(const Task& task, const Image& source, std::span<const Image> results) {
+  return task.rules.weighting == ResolvedRules::Weighting::alpha && !results.empty() &&
+         has_non_finite(results.front().view()) && !has_non_finite(source.view());
+}
+
+bool went_negative(const Task& task, std::span<const Image> sources, std::span<const Image> results) {
+  const auto is_negative = [](const Image& image) { return has_negative(image.view()); };
+  return task.rules.op == Op::mean && std::ranges::any_of(results, is_negative) &&
+         std::ranges::none_of(sources, is_negative) && results.front().format() == task.format;
+}
+
 }  // namespace
 
 Batch::Batch(Settings settings, std::function<Devices&()> devices,
@@ -197,8 +208,7 @@ void Batch::convert(std::size_t index, Outcome& outcome) {
          error.code() == ErrorCode::device ? "failed" : "is unsupported", error.what());
   }
 
-  if (task->rules.weighting == ResolvedRules::Weighting::alpha && !reduced.levels.empty() &&
-      has_non_finite(reduced.levels.front().view()) && !has_non_finite(file.image().view()))
+  if (alpha_overflowed(*task, file.image(), reduced.levels))
     outcome.warnings.push_back(
         input + ": colour × alpha overflowed to infinity. If alpha is not opacity, use --alpha independent");
   if (task->rules.transfer == Transfer::srgb && rules.color == Color::automatic &&
@@ -221,10 +231,7 @@ void Batch::convert(std::size_t index, Outcome& outcome) {
   outcome.times[Stage::encode] = watch.lap();
 
   const bool may_overshoot = task->rules.filter->has_negative_lobes || settings_.choice.strategy().file;
-  const auto is_negative = [](const Image& image) { return has_negative(image.view()); };
-  if (written.can_be_negative && may_overshoot && task->rules.op == Op::mean &&
-      std::ranges::any_of(reduced.levels, is_negative) && std::ranges::none_of(file.images, is_negative) &&
-      reduced.levels.front().format() == task->format)
+  if (written.can_be_negative && may_overshoot && went_negative(*task, file.images, reduced.levels))
     outcome.warnings.push_back(
         input + " has no negative values, but the filter's result has; --negative zero replaces them with 0");
   outcome.warnings.insert(outcome.warnings.end(), written.warnings.begin(), written.warnings.end());

@@ -8,7 +8,8 @@
 /// The flags that several commands share.
 namespace mipfold::cli {
 
-/// An option with one value, which is stored in `field` or passed to `parse`. --help shows `value_name`.
+/// An option with one value, which is stored in `field` or passed to `parse`. --help shows `value_name`, and
+/// if that is a list such as "keep|zero", the completion offers its words.
 template <class Field>
 CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& value_name,
                        Field& field, const std::string& help) {
@@ -46,7 +47,7 @@ void add_devices(CLI::App& command, Options& options);
 CLI::Option* add_work(CLI::App& command, Options& options, const std::string& strategy_help);
 void add_budget(CLI::App& command, Options& options);
 void add_late(CLI::App& command, Options& options);
-/// The budget, the cache and the late results.
+/// The cache, the scores, the late results and the budget.
 void add_measuring(CLI::App& command, Options& options);
 
 }  // namespace mipfold::cli

@@ -18,7 +18,7 @@ inline constexpr const char* default_noise = "pattern:noise:2048x2048";
 [[nodiscard]] DeviceOptions tuned(DeviceOptions options);
 /// Opens GL on the device that the options name.
 [[nodiscard]] Devices::ContextOpener context_opener(const DeviceOptions& options);
-/// Starts OpenCL if the strategies use it. Throws if a transport or device was requested and is unavailable.
+/// Opens the APIs that the strategies use. Throws if a requested transport or device is unavailable.
 void start_devices(Devices& devices, std::span<const Choice> choices);
 
 /// `files`, plus the other files that the command reads: its shaders, its script, its timings and the tuning.

@@ -32,7 +32,7 @@ struct ResultDetails {
   std::optional<RuleOffer> offer{};
   std::shared_ptr<const MipChain> chain{};  ///< Null unless the scene needs it.
   std::string why_no_chain{};
-  Scenery scenery{};  ///< That those two are for.
+  Scenery scenery{};  ///< That of `chain` or `why_no_chain`.
 
   [[nodiscard]] bool has_level(int wanted) const { return pixels && level == wanted; }
 };
@@ -65,7 +65,7 @@ struct Snapshot {
   std::shared_ptr<const lab::Study> study{};
   DeviceList devices{};
   std::vector<std::string> opencl_names{};
-  bool has_two_devices = false;
+  bool has_two_devices = false;           ///< Some API runs on another device than GL does.
   int generation = 0;                     ///< Changes whenever a texture's content may have changed.
   std::vector<TracedFrames> timelines{};  ///< GL alone, then each transport. Empty until all are measured.
 

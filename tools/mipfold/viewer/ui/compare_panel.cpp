@@ -89,8 +89,8 @@ void mark_unsafe_texels(const Frame& frame, const Viewport& viewport, int slot) 
   const ResultDetails& details = frame.slots[slot].details;
   if (!details.has_level(frame.level()) || !details.unsafe || frame.view.shows_reference) return;
   const glm::dvec2 extent = extent_of(frame.footprint());
-  const double least_side = std::max(viewport.size.x, viewport.size.y) / 100;
-  const glm::ivec2 group = glm::ceil(extent * viewport.unit * least_side);
+  const double min_side = std::max(viewport.size.x, viewport.size.y) / 100;
+  const glm::ivec2 group = glm::ceil(extent * viewport.unit * min_side);
   const glm::dvec2 first = viewport.top_left * extent - 1.0;
   const glm::dvec2 end = viewport.in_image(viewport.end()) * extent;
   std::set<std::pair<int, int>> marked;

@@ -119,7 +119,7 @@ std::string reason_of(const Frame& frame) {
 
 void next_steps(const Frame& frame) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {em(1), em(0.45F)});
-  if (button("Why? →", "Shows how the threads read, and runs ten quick experiments on this device.", true)) {
+  if (button("Why? →", "Shows how the threads read, and runs the quick experiments on this device.", true)) {
     frame.send(Set<&View::mode>{Mode::order});
     frame.send(Set<&View::panel>{Panel::why});
     frame.send(Set<&View::step>{0});
