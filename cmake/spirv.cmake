@@ -18,13 +18,17 @@ foreach(power RANGE 6)
   list(APPEND spirv_reals SRGB_DECODE_CURVE_${power})
 endforeach()
 
-# mipfold_spirv(BODY [NEIGHBOURS | FILTER] [CONSTANTS NAME...] [INT NAME...] [IVEC2 NAME...] [VARIANTS DEFINE...])
-# The first two add those files of shaders/common. INT and IVEC2 are arguments. A module is made for each combination
+# mipfold_spirv(BODY [NEIGHBOURS | FILTER] [JOBS] [CONSTANTS NAME...] [INT NAME...] [IVEC2 NAME...] [VARIANTS DEFINE...])
+# The first three add those files of shaders/common. INT and IVEC2 are arguments. A module is made for each combination
 # of the VARIANTS, which change a type or an extension.
 function(mipfold_spirv body)
-  cmake_parse_arguments(PARSE_ARGV 1 own "NEIGHBOURS;FILTER" "" "CONSTANTS;INT;IVEC2;VARIANTS")
+  cmake_parse_arguments(PARSE_ARGV 1 own "NEIGHBOURS;FILTER;JOBS" "" "CONSTANTS;INT;IVEC2;VARIANTS")
   set(files prelude rules table store lanes trace)
   set(text "#version 450 core\n#extension GL_GOOGLE_include_directive : require\n")
+  if(own_JOBS)
+    list(APPEND files jobs)
+    list(APPEND own_CONSTANTS JOBS HEADER_SIZE)
+  endif()
   if(own_NEIGHBOURS OR own_FILTER)
     list(APPEND files neighbours)
     list(APPEND own_IVEC2 image_size)
@@ -96,9 +100,8 @@ mipfold_spirv(strategies/filter_stream FILTER INT batches column_entries column_
   CONSTANTS REACH BATCH SPAN COLUMN_QUADS HELD_ROWS)
 mipfold_spirv(strategies/fused_block INT round_height IVEC2 target_size VARIANTS SHUFFLES
   CONSTANTS BLOCK_WIDTH BLOCK_HEIGHT TEAM_WIDTH TEAM_HEIGHT TEAMS_ACROSS ROUND_HEIGHT)
-mipfold_spirv(strategies/fused_gather NEIGHBOURS INT groups_across VARIANTS SHUFFLES
-  CONSTANTS HEADER_SIZE JOBS BATCH HAS_TEAMS)
-mipfold_spirv(strategies/fused_pieces IVEC2 strip_size VARIANTS SHUFFLES)
+mipfold_spirv(strategies/fused_gather NEIGHBOURS JOBS INT groups_across VARIANTS SHUFFLES CONSTANTS BATCH HAS_TEAMS)
+mipfold_spirv(strategies/fused_pieces JOBS IVEC2 strip_size VARIANTS SHUFFLES)
 mipfold_spirv(strategies/fused_pyramid INT round_rows one VARIANTS SHUFFLES CLIMBS CONSTANTS TILE)
 mipfold_spirv(strategies/fused_strip INT column_entry_size row_entries row_entry_size group_columns one batch lanes
   IVEC2 target_size CONSTANTS SPAN ROWS BATCH)

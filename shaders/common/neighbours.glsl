@@ -60,7 +60,7 @@ bool is_faint(vec4 sum) {
 vec4 with_borrowed_colour(IO, vec4 sum, ivec2 at, ivec2 width, ivec2 parts, ivec2 shift) {
   if (!is_faint(sum)) return sum;
   float alpha = sum.w * (1.0f / SUM_SCALE);
-vec4 around = sum_around(io, at, width, parts, shift);
+  vec4 around = sum_around(io, at, width, parts, shift);
   float limit = clamp(around.w * (1.0f / SUM_SCALE), MIN_FAINT_ALPHA, MAX_FAINT_ALPHA);
   if (alpha >= limit) return sum;
   vec4 borrowed = around / around.w;

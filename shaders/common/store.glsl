@@ -19,13 +19,13 @@ ivec2 mip_size(ivec2 size, int level) { return ivec2(mip_side(size.x, level), mi
 
 bool is_inside(ivec2 at, ivec2 size) { return WHOLE_TILES == 1 || (at.x < size.x && at.y < size.y); }
 
-void store_inside(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
-  if (TARGETS == 0) return;
+// What to write for a sum. `is_stored` says whether it will be written, and so counts towards the coverage.
+vec4 stored_value(IO, int target, vec4 sum, bool is_stored) {
   vec4 value = resolve(sum);
 #if HAS_COVERAGE
   if (COVERAGE == COVERAGE_HISTOGRAM) {
     int bin = coverage_bin(value.w);
-    if (bin > 0) add_to_counter(io, FIRST_BIN(first_level + target) + bin, 1u);
+    if (is_stored && bin > 0) add_to_counter(io, FIRST_BIN(first_level + target) + bin, 1u);
   } else if (COVERAGE == COVERAGE_SCALE) {
     float scale = uintBitsToFloat(counters[SCALE_COUNTER(first_level + target)]);
     float ceiling = max(value.w, 1.0f);
@@ -36,12 +36,12 @@ void store_inside(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
     if (!is_nan(value.w)) value.w = min(value.w * scale, ceiling);
   }
 #endif
-  write_texel(io, target, at, size.x, to_stored(value));
+  return to_stored(value);
 }
 
 // Does nothing outside the target.
 void store(IO, int target, ivec2 at, ivec2 size, vec4 sum) {
-  if (is_inside(at, size)) store_inside(io, target, at, size, sum);
+  if (TARGETS != 0 && is_inside(at, size)) write_texel(io, target, at, size.x, stored_value(io, target, sum, true));
 }
 
 void store_sum(IO, ivec2 at, ivec2 size, vec4 sum) {

@@ -5,51 +5,40 @@
 //   strip   |  0  |  1  |  2  |  3  |  4  |
 //   slot    |  0  | 1 |2|  3  |4| 5 |  6  |
 //
-// Each level is a job, with its own size of team, as in fused_gather.glsl.
+// Each level is a job of shaders/common/jobs.glsl. The GPU is nearly idle, so only the length of the code counts.
 //
-// Arguments: source_size and strip_size. The table has a header for each job.
+// Arguments: source_size and strip_size.
 
-#define FIRST_GROUP 0
-#define FIRST_SLOT 1
-#define PITCH 2
-#define TARGET_SIZE 4
-#define LOG2_TEAM_SIZE 6
-#define HEADER_SIZE 8
+// Places in a header.
+#define FIRST_SLOT JOB_WORDS
+#define PITCH (JOB_WORDS + 1)
 
 // The pieces that a lane loads at a time.
 #define BATCH_WIDTH 2
 #define BATCH_HEIGHT 2
 
-void run(IO) {
-  int group = group_index().x;
-  int job = TARGETS - 1;
-  UNROLL for (int n = TARGETS - 2; n >= 0; --n) {
-    if (group >= table[n * HEADER_SIZE + FIRST_GROUP]) job = n;
-  }
-  int header = job * HEADER_SIZE;
-  ivec2 size = ivec2(table[header + TARGET_SIZE], table[header + TARGET_SIZE + 1]);
-  ivec2 shifts = ivec2(table[header + LOG2_TEAM_SIZE], table[header + LOG2_TEAM_SIZE + 1]);
-  ivec2 team = ivec2(1 << shifts.x, 1 << shifts.y);
-  int member = lane_index() & (team.x * team.y - 1);
-  int index = ((group - table[header + FIRST_GROUP]) * LANES + lane_index()) >> (shifts.x + shifts.y);
-  ivec2 at = ivec2(index % size.x, index / size.x);
+ivec2 quotients(ivec2 a, ivec2 b) { return ivec2(quotient(a.x, b.x), quotient(a.y, b.y)); }
 
+void run(IO) {
+  Job job = find_job(io, group_index().x);
+  int first_slot = table[job.header + FIRST_SLOT];
+  int pitch = table[job.header + PITCH];
+  ivec2 first = job.at + quotients(job.at * source_size, job.size * strip_size);
+  ivec2 last = job.at + quotients((job.at + 1) * source_size - 1, job.size * strip_size);
   // A team beyond the last texel adds nothing, but must still take part in the barriers.
-  ivec2 first = at + at * source_size / (size * strip_size);
-  ivec2 last = at.y < size.y ? at + ((at + 1) * source_size - 1) / (size * strip_size) : ivec2(0, 0);
+  if (job.at.y >= job.size.y) last.y = -1;
+
   vec4 sum = empty_sum();
-  NO_UNROLL for (int y = first.y + (member >> shifts.x); y <= last.y; y += BATCH_HEIGHT * team.y) {
-    NO_UNROLL for (int x = first.x + (member & (team.x - 1)); x <= last.x; x += BATCH_WIDTH * team.x) {
-      vec4 pieces[BATCH_WIDTH * BATCH_HEIGHT];
+  NO_UNROLL for (int y = first.y + job.member.y; y <= last.y; y += BATCH_HEIGHT * job.team.y) {
+    NO_UNROLL for (int x = first.x + job.member.x; x <= last.x; x += BATCH_WIDTH * job.team.x) {
       UNROLL for (int i = 0; i < BATCH_WIDTH * BATCH_HEIGHT; ++i) {
-        ivec2 slot = ivec2(x, y) + ivec2(i % BATCH_WIDTH, i / BATCH_WIDTH) * team;
-        pieces[i] = empty_sum();
-        if (slot.x <= last.x && slot.y <= last.y)
-          pieces[i] = sums_in[table[header + FIRST_SLOT] + slot.y * table[header + PITCH] + slot.x];
+        ivec2 slot = ivec2(x, y) + ivec2(i % BATCH_WIDTH, i / BATCH_WIDTH) * job.team;
+        // Loads without a condition are all in flight at once.
+        vec4 piece = sums_in[first_slot + min(slot.y, last.y) * pitch + min(slot.x, last.x)];
+        sum = add_if_covered(sum, piece, slot.x <= last.x && slot.y <= last.y ? 1.0f : 0.0f);
       }
-      UNROLL for (int i = 0; i < BATCH_WIDTH * BATCH_HEIGHT; ++i) sum = merge(sum, pieces[i]);
     }
   }
-  sum = team_total(io, sum, team.x * team.y);
-  if (member == 0) store(io, job, at, size, sum);
+  sum = team_total(io, sum, job.team.x * job.team.y);
+  if (job.member.x + job.member.y == 0) store(io, job.index, job.at, job.size, sum);
 }

@@ -43,9 +43,7 @@
 #define KEPT_PIECE KEPT(0)
 #define KEPT_PLACES KEPT(1)
 #define KEPT_END_WEIGHTS KEPT(2)
-#define KEPT_SPILL3_LEFT KEPT(3)
-#define KEPT_SPILL3_RIGHT KEPT(4)
-#define KEPT_ACROSS3 KEPT(5)
+#define KEPT_ACROSS3 KEPT(3)
 
 // The lane's two columns.
 STRUCT(Pair) {
@@ -159,17 +157,6 @@ vec4 load_band_entry(IO, int band) {
   return table_vector(io, band_entries + band * BAND_ENTRY_SIZE + (lane_index() & (BAND_ENTRY_SIZE - 1)));
 }
 
-Pair spill3(IO) {
-  Pair pair;
-  pair.left = shared_sums[KEPT_SPILL3_LEFT];
-  pair.right = shared_sums[KEPT_SPILL3_RIGHT];
-  return pair;
-}
-void keep_spill3(IO, Pair pair) {
-  shared_sums[KEPT_SPILL3_LEFT] = pair.left;
-  shared_sums[KEPT_SPILL3_RIGHT] = pair.right;
-}
-
 void run(IO) {
   int lane = lane_index();
   int column = group_index().x * OWN_LANES + lane;  // In level 1.
@@ -185,10 +172,7 @@ void run(IO) {
   UNROLL for (int level = 1; level <= 3; ++level)
     across[level] = HALO == 0 ? splat(0.0f) : table_vector(io, entry + ACROSS(level));
 
-  if (HALO != 0) {
-    shared_sums[KEPT_ACROSS3] = across[3];
-    keep_spill3(io, empty_pair());
-  }
+  if (HALO != 0) shared_sums[KEPT_ACROSS3] = across[3];
   shared_sums[KEPT_PIECE] = empty_sum();
   shared_sums[KEPT_END_WEIGHTS] = table_vector(io, entry + END_WEIGHTS);
   int piece_first = table[4 * (entry + PIECE_PLACES)];
@@ -201,7 +185,7 @@ void run(IO) {
   int last_row = (min(4 * end, source_size.y) * mip_side(source_size.y, piece_level) - 1) / source_size.y;
   int slot = table[4 * (entry + PIECE_PLACES) + 2] + (last_row + group_index().y) * pitch;
 
-  Pair spill1 = empty_pair(), spill2 = empty_pair(), own3 = empty_pair(), slice = empty_pair();
+  Pair spill1 = empty_pair(), spill2 = empty_pair(), spill3 = empty_pair(), own3 = empty_pair(), slice = empty_pair();
   vec4 third = empty_sum(), held2 = empty_sum(), held3 = empty_sum();
 
   NO_UNROLL for (int y = bottom; y >= top; --y) {
@@ -213,9 +197,6 @@ void run(IO) {
       band.rows[i].left = to_sum(next.rows[i].left);
       band.rows[i].right = to_sum(next.rows[i].right);
     }
-    // These arrive while the rest is done. With a condition, they would take more registers.
-    next_entry = load_band_entry(io, max(y - 1, top));
-    next = fetch_band(io, 2 * column, max(y - 1, top));
 
     bool has_parts = PIECES == 1 && y < end;
     NO_UNROLL for (int part = FIRST_PART; has_parts; part += 2) {
@@ -233,6 +214,10 @@ void run(IO) {
       }
       has_parts = (flags & LAST_PART_OF_BAND) == 0;
     }
+
+    // These arrive while the rest is done. Earlier, or with a condition, they would take more registers.
+    next_entry = load_band_entry(io, max(y - 1, top));
+    next = fetch_band(io, 2 * column, max(y - 1, top));
 
     bool is_block_top = (y & 1) == 0;  // Of level 3.
     vec4 upper, lower, second;
@@ -255,16 +240,13 @@ void run(IO) {
       second = sum_across(io, 2, add_band(spill2, band, shared_sums[OWN_ROWS(2)]), across[2]);
       spill2 = add_three_rows(empty_pair(), band, shared_sums[SPILLING_ROWS(2)]);
 
-      // Most bands lie in one texel of level 3.
-      own = shared_sums[OWN_ROWS(3)];
-      spill = shared_sums[SPILLING_ROWS(3)];
-      if (own.x + own.y + own.z + own.w != 0.0f) own3 = add_band(own3, band, own);
-      if (spill.x != 0.0f) keep_spill3(io, add_band(spill3(io), band, spill));
+      own3 = add_band(own3, band, shared_sums[OWN_ROWS(3)]);
+      spill3 = add_band(spill3, band, shared_sums[SPILLING_ROWS(3)]);
       third = held3;
       if (is_block_top) {
         third = sum_across(io, 3, own3, shared_sums[KEPT_ACROSS3]);
-        own3 = spill3(io);
-        keep_spill3(io, empty_pair());
+        own3 = spill3;
+        spill3 = empty_pair();
       }
     }
 
@@ -272,15 +254,16 @@ void run(IO) {
     // each has a different row.
     if ((lane & 1) == (y & 1)) held2 = second;
     if (is_block_top && (lane & 3) == ((y >> 1) & 3)) held3 = third;
-    if (y < end && lane < OWN_LANES) {
-      ivec2 size = mip_size(source_size, 1);
-      // In one branch, the two encodings overlap.
-      if (column < size.x && 2 * y + 1 < size.y) {
-        store_inside(io, 0, ivec2(column, 2 * y), size, upper);
-        store_inside(io, 0, ivec2(column, 2 * y + 1), size, lower);
-      } else if (HALO != 0) {
-        store(io, 0, ivec2(column, 2 * y), size, upper);
-      }
+    // Outside any branch, the two encodings overlap with the sums above.
+    ivec2 size = mip_size(source_size, 1);
+    bool is_own = y < end && lane < OWN_LANES;
+    bool has_upper = is_own && is_inside(ivec2(column, 2 * y), size);
+    bool has_lower = is_own && is_inside(ivec2(column, 2 * y + 1), size);
+    upper = stored_value(io, 0, upper, has_upper);
+    lower = stored_value(io, 0, lower, has_lower);
+    if (has_upper) write_texel(io, 0, ivec2(column, 2 * y), size.x, upper);
+    if (has_lower) write_texel(io, 0, ivec2(column, 2 * y + 1), size.x, lower);
+    if (is_own) {
       if (TARGETS > 1 && is_block_top) store(io, 1, ivec2(column >> 1, y + (lane & 1)), mip_size(source_size, 2), held2);
       ivec2 at = ivec2(column >> 2, (y >> 3) * 4 + (lane & 3));
       if (TARGETS > 2 && ((y & 7) == 0 || y == top) && 2 * at.y >= top && 2 * at.y < end) {

@@ -121,7 +121,7 @@ Launch FusedLaunches::walk(const Strips& strips, std::span<const Resampling> fir
   const int subgroup = subgroup_of(*this) == lanes ? lanes : 0;
   const int shares_slices = kind == ShaderKind::opencl || subgroup == 0 ? 1 : 0;
   // See the layout of shared memory in the shader.
-  const int sums_per_lane = 1 + 5 * shares_slices + (strips.halo() == 0 ? 3 : 6);
+  const int sums_per_lane = 1 + 5 * shares_slices + (strips.halo() == 0 ? 3 : 4);
   return {.kind = kind,
           .body = "shaders/strategies/fused_walk.glsl",
           .defines = {{"HALO", strips.halo()},
@@ -144,7 +144,11 @@ Launch FusedLaunches::pieces(const Strips& strips, int first_level, int count) c
   PiecesTable table = pieces_table(strips, first_level, count, lanes);
   return {.kind = kind,
           .body = "shaders/strategies/fused_pieces.glsl",
-          .defines = {{"SHARED_SUMS", lanes}, {"UNROLL_ALL", 1}, {"SUBGROUP", subgroup_of(*this)}},
+          .defines = {{"HEADER_SIZE", pieces_header_words},
+                      {"JOBS", count},
+                      {"SHARED_SUMS", lanes},
+                      {"UNROLL_ALL", 1},
+                      {"SUBGROUP", subgroup_of(*this)}},
           .lanes = lanes,
           .groups = {table.groups, 1},
           .arguments = {{"source_size", strips.source}, {"strip_size", Size{strips.width(), strips.height}}},

@@ -110,6 +110,7 @@ std::string built_in_program(const Plan& plan, const Pass& pass, std::string_vie
   include("shaders/common/table.glsl");
   include("shaders/common/store.glsl");
   if (defines["SHARED_SUMS"] != 0) include("shaders/common/lanes.glsl");
+  if (defines["JOBS"] != 0) include("shaders/common/jobs.glsl");
   if (defines["TRACE"] != 0) include("shaders/common/trace.glsl");
   if (defines["NEIGHBOURS"] != 0) include("shaders/common/neighbours.glsl");
   if (defines["FILTER_PASS"] != 0) include("shaders/common/filter.glsl");

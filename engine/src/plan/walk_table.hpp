@@ -20,7 +20,7 @@ constexpr int walk_levels = 3;
 constexpr int band_rows = 4;
 /// In vec4s: six of weights, and two for each of up to 13 parts.
 constexpr int max_band_entry_size = 32;
-constexpr int pieces_header_words = 8;
+constexpr int pieces_header_words = 7;
 
 /// How fused_walk cuts the source. A work-group owns one strip.
 struct Strips {
@@ -218,9 +218,8 @@ inline PiecesTable pieces_table(const Strips& strips, int first_level, int count
     int across = log2_of_team(&Size::width);
     int down = log2_of_team(&Size::height);
     while (1 << (across + down) > lanes) --(down >= across ? down : across);
-    table.words.insert(table.words.begin(),
-                       {table.groups, strips.first_slot(level), strips.slots(level).width, 0, target.width,
-                        target.height, across, down});
+    table.words.insert(table.words.begin(), {table.groups, target.width, target.height, across, down,
+                                             strips.first_slot(level), strips.slots(level).width});
     table.groups += ceil_div(static_cast<int>(area(target)), lanes >> (across + down));
   }
   return table;
