@@ -127,7 +127,9 @@ TEST(VkBackend, SlicesGiveTheSamePixelsAndOneTimeForEachPass) {
 
 TEST(VkBackend, TheCacheFlushRuns) {
   const auto on = open_devices();
-  for (int round = 0; round < 2; ++round) on->backend(Api::vk).flush_gpu_caches();
+  Backend& backend = on->backend(Api::vk);
+  backend.flush_gpu_caches();
+  backend.finish();
   check_fused_chain(*on, "srgba8");
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/vk/barriers.hpp"
 #include "backends/vk/executor.hpp"
 #include "backends/vk/formats.hpp"
 #include "core/names.hpp"
@@ -74,8 +75,7 @@ struct VkBackend::Flush {
       : plan(flush_plan(ShaderKind::vulkan, queue.device().limits())),
         unused(queue, std::nullopt, {1, 1}, rgba8, storage_format(rgba8)),
         executor(queue.pipelines(), plan),
-        binding(executor.bind(std::array{unused.texture().region()})),
-        commands(queue.record([&](VkCommandBuffer into) { executor.record(into, binding); })) {
+        binding(executor.bind(std::array{unused.texture().region()})) {
     queue.run_once([&](VkCommandBuffer into) { executor.buffer().record_fill(into, std::byte{0x3c}); });
   }
 
@@ -83,7 +83,6 @@ struct VkBackend::Flush {
   LinkedImage unused;
   Executor executor;
   Executor::Binding binding;
-  Commands commands;
 };
 
 VkBackend::VkBackend(Devices& devices) {
@@ -144,7 +143,18 @@ std::shared_ptr<LinkedImage> VkBackend::image_of(const Source& source, std::opti
 
 void VkBackend::flush_gpu_caches() {
   if (!flush_) flush_ = std::make_unique<Flush>(*queue_);
-  queue_->submit(flush_->commands);
+  is_flush_due_ = true;
+}
+
+void VkBackend::record_due_flush(VkCommandBuffer commands) {
+  if (!std::exchange(is_flush_due_, false)) return;
+  flush_->executor.record(commands, flush_->binding);
+  record_full_barrier(queue_->device(), commands);
+}
+
+void VkBackend::finish() {
+  if (is_flush_due_) queue_->run_once([&](VkCommandBuffer commands) { record_due_flush(commands); });
+  queue_->wait();
 }
 
 }  // namespace mipfold::vk

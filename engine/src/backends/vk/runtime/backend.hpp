@@ -30,8 +30,12 @@ class VkBackend final : public Backend {
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
   Limits limits(Format /*format*/) override { return limits_; }
   std::unique_ptr<Job> make_job(Source& source, Plan plan) override;
-  void finish() override { queue_->wait(); }
+  void finish() override;
+  /// The flush waits for record_due_flush() or finish().
   void flush_gpu_caches() override;
+  /// A renderer's passes are in the middle of a command buffer, so timed ones follow the flush in theirs.
+  /// Otherwise their time would include the start of a submission, which GL's and OpenCL's do not.
+  void record_due_flush(VkCommandBuffer commands);
 
  private:
   struct Flush;
@@ -43,6 +47,7 @@ class VkBackend final : public Backend {
   Limits limits_;
   std::map<std::pair<const Source*, VkFormat>, std::weak_ptr<LinkedImage>> sources_;
   std::unique_ptr<Flush> flush_;
+  bool is_flush_due_ = false;
 };
 
 }  // namespace mipfold::vk

@@ -17,6 +17,7 @@ class VkJob final : public Job {
   VkJob(VkBackend& backend, Source& source, Plan planned)
       : Job(std::move(planned)),
         source_(source),
+        backend_(backend),
         queue_(backend.queue()),
         transport_(source.fits_gl() ? backend.info().transport : std::nullopt),
         executor_(queue_.pipelines(), plan()),
@@ -37,9 +38,10 @@ class VkJob final : public Job {
     if (plan().passes.empty()) return known_times(std::vector<double>(timed == Timed::whole ? 1 : 0));
     if (source_.devices().clock(Api::vk) == Clock::host) return known_times(time_on_host(timed, before));
     Timer timer(queue_, timed == Timed::whole ? 1 : count_of(plan().passes));
-    const Batch batch = record(executor_.steps(), &timer, timed);
+    Batch batch;
     while_acquired([&] {
       before();
+      batch = record(executor_.steps(), &timer, timed);
       submit(batch);
     });
     return known_times(timer.read());
@@ -116,11 +118,15 @@ class VkJob final : public Job {
     const bool is_sliced = executor_.steps().size() > plan().passes.size();
     const std::size_t together = is_sliced ? 1 : steps.size();
     const auto record_step = [&](VkCommandBuffer commands, std::size_t i) {
-      if (timer != nullptr && i == 0) timer->record_start(commands);
+      if (timer != nullptr && i == 0) {
+        timer->record_reset(commands);
+        backend_.record_due_flush(commands);
+        timer->record_mark(commands);
+      }
       executor_.record(commands, binding_, steps[i]);
       const bool ends_lap =
           i + 1 == steps.size() || (timed == Timed::each_pass && steps[i + 1].pass != steps[i].pass);
-      if (timer != nullptr && ends_lap) timer->record_lap(commands);
+      if (timer != nullptr && ends_lap) timer->record_mark(commands);
     };
     Batch batch;
     for (std::size_t first = 0; first < steps.size(); first += together) {
@@ -148,7 +154,7 @@ class VkJob final : public Job {
     while_acquired([&] {
       queue_.wait();
       before();
-      queue_.wait();
+      backend_.finish();
       Stopwatch watch;
       for (const Batch& lap : laps) {
         submit(lap);
@@ -173,6 +179,7 @@ class VkJob final : public Job {
   }
 
   Source& source_;
+  VkBackend& backend_;
   Queue& queue_;
   std::optional<TransportKind> transport_;  // Empty where GL does not hold the source.
   Executor executor_;

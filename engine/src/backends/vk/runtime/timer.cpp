@@ -13,12 +13,11 @@ Timer::Timer(const Queue& queue, std::uint32_t laps)
       device_.create(device_.vk().CreateQueryPool, device_.vk().DestroyQueryPool, info, "creating a timer");
 }
 
-void Timer::record_start(VkCommandBuffer commands) {
+void Timer::record_reset(VkCommandBuffer commands) const {
   device_.vk().CmdResetQueryPool(commands, pool_.get(), 0, marks_);
-  record_lap(commands);
 }
 
-void Timer::record_lap(VkCommandBuffer commands) {
+void Timer::record_mark(VkCommandBuffer commands) {
   if (bits_ != 0)
     device_.vk().CmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool_.get(), next_++);
 }

@@ -12,9 +12,10 @@ class Timer {
  public:
   Timer(const Queue& queue, std::uint32_t laps);
 
-  void record_start(VkCommandBuffer commands);
-  /// The lap ends when all earlier commands have finished.
-  void record_lap(VkCommandBuffer commands);
+  /// It must come before the first mark.
+  void record_reset(VkCommandBuffer commands) const;
+  /// Notes the time at which all earlier commands have finished.
+  void record_mark(VkCommandBuffer commands);
   /// In microseconds. The commands must have been submitted.
   [[nodiscard]] std::vector<double> read() const;
 
