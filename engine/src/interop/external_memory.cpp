@@ -82,7 +82,8 @@ class ExternalMemory final : public Transport {
     backing->memory = gl::create<gl::Memory>(glCreateMemoryObjectsEXT);
     const GLint yes = GL_TRUE;
     glMemoryObjectParameterivEXT(backing->memory.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
-    backing->image->memory().import_into_gl(backing->memory.name(), backing->image->bytes());
+    platform::import_memory_into_gl(backing->image->memory(), backing->memory.name(),
+                                    backing->image->bytes());
 
     auto name = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D});
     glTextureStorageMem2DEXT(name.name(), 1, gl::storage_format(format), size.width, size.height,

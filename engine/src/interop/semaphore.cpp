@@ -25,7 +25,7 @@ Semaphore::Semaphore(Exporter& exporter, const ocl::Device& device, std::vector<
     fail(ErrorCode::unavailable, "OpenGL has no {}", platform::semaphore_kind.gl_extension);
   exported_ = exporter.make_semaphore();
   in_gl_ = gl::create<gl::Semaphore>(glGenSemaphoresEXT);
-  exported_->shared().import_into_gl(in_gl_.name());
+  platform::import_semaphore_into_gl(exported_->shared(), in_gl_.name());
 
   const auto create =
       semaphore_function<clCreateSemaphoreWithPropertiesKHR_fn>(device, "clCreateSemaphoreWithPropertiesKHR");

@@ -104,12 +104,12 @@ class VulkanImage final : public ExportedImage {
 
   [[nodiscard]] std::uint64_t bytes() const override { return bytes_; }
 
-  [[nodiscard]] const platform::SharedMemory& memory() const override { return *shared_; }
+  [[nodiscard]] const platform::SharedHandle& memory() const override { return *shared_; }
 
  private:
   Owned<VkDeviceMemory> memory_;
   Owned<VkImage> image_;
-  std::unique_ptr<platform::SharedMemory> shared_;
+  std::unique_ptr<platform::SharedHandle> shared_;
   std::uint64_t bytes_ = 0;
 };
 
@@ -125,11 +125,11 @@ class VulkanSemaphore final : public ExportedSemaphore {
     shared_ = platform::share_semaphore(device, semaphore);
   }
 
-  [[nodiscard]] const platform::SharedSemaphore& shared() const override { return *shared_; }
+  [[nodiscard]] const platform::SharedHandle& shared() const override { return *shared_; }
 
  private:
   Owned<VkSemaphore> semaphore_;
-  std::unique_ptr<platform::SharedSemaphore> shared_;
+  std::unique_ptr<platform::SharedHandle> shared_;
 };
 
 bool has_device_extension(VkPhysicalDevice gpu, std::string_view name) {

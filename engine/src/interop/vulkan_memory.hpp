@@ -14,13 +14,13 @@ namespace mipfold::interop {
 class ExportedImage : public gl::Backing {
  public:
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
-  [[nodiscard]] virtual const platform::SharedMemory& memory() const = 0;
+  [[nodiscard]] virtual const platform::SharedHandle& memory() const = 0;
 };
 
 class ExportedSemaphore {
  public:
   virtual ~ExportedSemaphore() = default;
-  [[nodiscard]] virtual const platform::SharedSemaphore& shared() const = 0;
+  [[nodiscard]] virtual const platform::SharedHandle& shared() const = 0;
 };
 
 class Exporter {

@@ -13,44 +13,32 @@
 namespace mipfold::platform {
 
 /// What each API calls that kind of handle.
+template <class VulkanType>
 struct HandleKind {
   const char* vulkan_extension;
-  VkExternalMemoryHandleTypeFlagBits vulkan_type;
-  const char* gl_extension;
-  cl_mem_properties opencl_property;
-};
-extern const HandleKind handle_kind;
-
-class SharedMemory {
- public:
-  virtual ~SharedMemory() = default;
-
-  virtual void import_into_gl(GLuint memory_object, std::uint64_t bytes) const = 0;
-  /// Calls `importer` with a handle. It must throw if the import fails, because that decides who closes the
-  /// handle.
-  virtual void import_with(const std::function<void(std::uint64_t)>& importer) const = 0;
-};
-
-/// The memory must have been allocated for export as `handle_kind`, and must outlive the result.
-[[nodiscard]] std::unique_ptr<SharedMemory> share_memory(VkDevice device, VkDeviceMemory memory);
-
-/// The same for semaphores.
-struct SemaphoreKind {
-  const char* vulkan_extension;
-  VkExternalSemaphoreHandleTypeFlagBits vulkan_type;
+  VulkanType vulkan_type;
   const char* gl_extension;
   cl_properties opencl_property;
 };
-extern const SemaphoreKind semaphore_kind;
+extern const HandleKind<VkExternalMemoryHandleTypeFlagBits> handle_kind;
+extern const HandleKind<VkExternalSemaphoreHandleTypeFlagBits> semaphore_kind;
 
-class SharedSemaphore {
+/// Memory or a semaphore that other APIs can import.
+class SharedHandle {
  public:
-  virtual ~SharedSemaphore() = default;
+  using Importer = std::function<void(std::uint64_t handle)>;
 
-  virtual void import_into_gl(GLuint semaphore) const = 0;
-  virtual void import_with(const std::function<void(std::uint64_t)>& importer) const = 0;
+  virtual ~SharedHandle() = default;
+  /// `importer` must throw if the import fails, because that decides who closes the handle.
+  virtual void import_with(const Importer& importer) const = 0;
 };
 
-[[nodiscard]] std::unique_ptr<SharedSemaphore> share_semaphore(VkDevice device, VkSemaphore semaphore);
+/// The object must have been made for export as `handle_kind` or `semaphore_kind`, and must outlive the
+/// result.
+[[nodiscard]] std::unique_ptr<SharedHandle> share_memory(VkDevice device, VkDeviceMemory memory);
+[[nodiscard]] std::unique_ptr<SharedHandle> share_semaphore(VkDevice device, VkSemaphore semaphore);
+
+void import_memory_into_gl(const SharedHandle& shared, GLuint memory_object, std::uint64_t bytes);
+void import_semaphore_into_gl(const SharedHandle& shared, GLuint semaphore);
 
 }  // namespace mipfold::platform

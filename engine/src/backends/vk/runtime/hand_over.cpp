@@ -40,7 +40,7 @@ void LinkedImage::share_with_gl(Queue& queue, VkFormat vulkan_format) {
   imported_ = gl::create<gl::Memory>(glCreateMemoryObjectsEXT);
   const GLint yes = GL_TRUE;
   glMemoryObjectParameterivEXT(imported_.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
-  exported_->import_into_gl(imported_.name(), texture_.memory_bytes());
+  platform::import_memory_into_gl(*exported_, imported_.name(), texture_.memory_bytes());
 
   // Both APIs must give the memory the same format.
   const GLenum plain = gl::storage_format(format_);

@@ -32,7 +32,7 @@ class LinkedImage {
   Texture texture_;
   Format format_;
   std::optional<Buffer> staging_;
-  std::unique_ptr<platform::SharedMemory> exported_;
+  std::unique_ptr<platform::SharedHandle> exported_;
   gl::Memory imported_;
   gl::TextureName storage_;
   gl::TextureName view_;
