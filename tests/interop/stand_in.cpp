@@ -64,8 +64,6 @@ struct State {
 std::optional<State> state;
 std::optional<MissingWaits::For> missing_waits;
 
-bool behaves(Behaviour behaviour) { return state && state->behaviour == behaviour; }
-
 void deliver_until(std::size_t count) {
   while (state->delivered < count) std::exchange(state->deliveries[state->delivered++].deliver, {})();
 }
@@ -244,6 +242,7 @@ void require(bool holds, const char* breach) {
 }
 
 bool is_standing_in() { return state.has_value(); }
+bool behaves(Behaviour behaviour) { return state && state->behaviour == behaviour; }
 void import_gl_semaphore(GLuint name, VkSemaphore semaphore) { state->gl_semaphores.at(name) = semaphore; }
 
 SharingStandIn::SharingStandIn(Behaviour behaviour) {
@@ -274,60 +273,6 @@ MissingWaits::~MissingWaits() {
 }
 
 extern "C" {
-
-VkResult vkCreateImage(VkDevice device, const VkImageCreateInfo* info, const VkAllocationCallbacks* allocator,
-                       VkImage* image) {
-  if (!state) return REAL(vkCreateImage)(device, info, allocator, image);
-  constexpr VkImageUsageFlags every_usage =
-      VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
-      VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
-  require(info->usage == every_usage, "an image for GL lacks a usage that its format supports");
-  VkImageCreateInfo plain = *info;
-  const auto* external = static_cast<const VkExternalMemoryImageCreateInfo*>(info->pNext);
-  require(external->handleTypes == vulkan_handle_type, "an image is not made for this system's handles");
-  if (!can_vulkan_export) plain.pNext = nullptr;
-  return REAL(vkCreateImage)(device, &plain, allocator, image);
-}
-
-// Software drivers export no semaphores, so the extension is added to the list, and removed again.
-VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice gpu, const char* layer, std::uint32_t* count,
-                                              VkExtensionProperties* extensions) {
-  if (!state) return REAL(vkEnumerateDeviceExtensionProperties)(gpu, layer, count, extensions);
-  *count = behaves(Behaviour::has_no_vulkan_semaphores) ? 0 : 1;
-  if (*count != 0 && extensions != nullptr) {
-    *extensions = {};
-    std::ranges::copy(vulkan_semaphore_extension, extensions->extensionName);
-  }
-  return VK_SUCCESS;
-}
-
-VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
-                        const VkAllocationCallbacks* allocator, VkDevice* device) {
-  if (!state) return REAL(vkCreateDevice)(gpu, info, allocator, device);
-  const std::vector<std::string_view> enabled(info->ppEnabledExtensionNames,
-                                              info->ppEnabledExtensionNames + info->enabledExtensionCount);
-  std::vector wanted{vulkan_memory_extension};
-  if (!behaves(Behaviour::has_no_vulkan_semaphores)) wanted.push_back(vulkan_semaphore_extension);
-  require(enabled == wanted, "Vulkan's extensions are not enabled");
-  VkDeviceCreateInfo plain = *info;
-  plain.enabledExtensionCount = can_vulkan_export ? 1 : 0;
-  return REAL(vkCreateDevice)(gpu, &plain, allocator, device);
-}
-
-VkResult vkCreateSemaphore(VkDevice device, const VkSemaphoreCreateInfo* info,
-                           const VkAllocationCallbacks* allocator, VkSemaphore* semaphore) {
-  if (!state) return REAL(vkCreateSemaphore)(device, info, allocator, semaphore);
-  require(static_cast<const VkExportSemaphoreCreateInfo*>(info->pNext)->handleTypes == vulkan_semaphore_type,
-          "a semaphore is not made for this system's handles");
-  VkSemaphoreCreateInfo plain = *info;
-  plain.pNext = nullptr;
-  return REAL(vkCreateSemaphore)(device, &plain, allocator, semaphore);
-}
-
-PFN_vkVoidFunction vkGetDeviceProcAddr(VkDevice device, const char* name) {
-  const PFN_vkVoidFunction imitation = state ? imitated_export(name) : nullptr;
-  return imitation != nullptr ? imitation : REAL(vkGetDeviceProcAddr)(device, name);
-}
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t bytes, void* value,
                                size_t* written) {

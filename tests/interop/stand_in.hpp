@@ -11,8 +11,8 @@ namespace mipfold::testing {
 /// semaphores. It copies the pixels at each hand-over, spoils the side that does not hold them, and records
 /// every breach of the rules. Pixels reach an API only once it has waited for the other.
 ///
-/// It works by defining OpenCL's entry points in the test program, so the code under test is the code that
-/// ships. While none lives, they pass every call on to the real drivers.
+/// It works by defining OpenCL's and Vulkan's entry points in the test program, so the code under test is the
+/// code that ships. While none lives, they pass every call on to the real drivers.
 class SharingStandIn {
  public:
   enum class Behaviour {
@@ -39,6 +39,9 @@ class SharingStandIn {
   /// From now on every wait for OpenCL fails, as after a reset.
   static void lose_device();
 };
+
+/// Whether a stand-in lives, and has this behaviour.
+[[nodiscard]] bool behaves(SharingStandIn::Behaviour behaviour);
 
 /// While one lives, every wait for one API returns at once. It works on real drivers too, except for
 /// semaphores, where a missing wait could hang the device.

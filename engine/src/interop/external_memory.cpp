@@ -40,8 +40,15 @@ Uuid common_device(const ocl::DeviceEntry& entry) {
 }
 
 struct ImportedMemory final : gl::Backing {
-  std::unique_ptr<ExportedImage> image;
-  gl::Memory memory;
+  explicit ImportedMemory(ExportedImage exported)
+      : image(std::move(exported)), in_gl(gl::create<gl::Memory>(glCreateMemoryObjectsEXT)) {
+    const GLint yes = GL_TRUE;
+    glMemoryObjectParameterivEXT(in_gl.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
+    platform::import_memory_into_gl(*image.memory, in_gl.name(), image.texture.memory_bytes());
+  }
+
+  ExportedImage image;
+  gl::Memory in_gl;
 };
 
 ocl::Surface import_image(const ocl::Device& device, const gl::Texture& texture, Format format) {
@@ -51,19 +58,18 @@ ocl::Surface import_image(const ocl::Device& device, const gl::Texture& texture,
   shape.image_width = texture.size().width;
   shape.image_height = texture.size().height;
   ocl::Surface surface{{}, texture.size(), device_format(format), Storage::images};
-  dynamic_cast<const ImportedMemory&>(*texture.backing())
-      .image->memory()
-      .import_with([&](std::uint64_t handle) {
-        const std::array<cl_mem_properties, 3> properties{platform::handle_kind.opencl_property, handle, 0};
-        cl_int error = CL_SUCCESS;
-        surface.memory =
-            cl::Memory(clCreateImageWithProperties(device.context()(), properties.data(), CL_MEM_READ_WRITE,
-                                                   &image_format, &shape, nullptr, &error),
-                       false);
-        if (error != CL_SUCCESS)
-          fail(ErrorCode::unsupported, "{} does not import {} images (clCreateImageWithProperties gave {})",
-               device.entry().platform, to_string(format), ocl::enum_name(error));
-      });
+  const auto& imported = dynamic_cast<const ImportedMemory&>(*texture.backing());
+  imported.image.memory->import_with([&](std::uint64_t handle) {
+    const std::array<cl_mem_properties, 3> properties{platform::handle_kind.opencl_property, handle, 0};
+    cl_int error = CL_SUCCESS;
+    surface.memory =
+        cl::Memory(clCreateImageWithProperties(device.context()(), properties.data(), CL_MEM_READ_WRITE,
+                                               &image_format, &shape, nullptr, &error),
+                   false);
+    if (error != CL_SUCCESS)
+      fail(ErrorCode::unsupported, "{} does not import {} images (clCreateImageWithProperties gave {})",
+           device.entry().platform, to_string(format), ocl::enum_name(error));
+  });
   return surface;
 }
 
@@ -73,21 +79,14 @@ class ExternalMemory final : public Transport {
       : Transport(std::move(opened), chosen),
         acquire(device().entry(), "clEnqueueAcquireExternalMemObjectsKHR"),
         release(device().entry(), "clEnqueueReleaseExternalMemObjectsKHR"),
-        exporter(open_exporter(common_device(device().entry()))) {}
+        exporter(common_device(device().entry())) {}
 
   gl::Texture allocate(Size size, Format format) override {
     if (is_packed(format)) return Transport::allocate(size, format);  // OpenCL will never see it.
-    auto backing = std::make_unique<ImportedMemory>();
-    backing->image = exporter->allocate(size, format);
-    backing->memory = gl::create<gl::Memory>(glCreateMemoryObjectsEXT);
-    const GLint yes = GL_TRUE;
-    glMemoryObjectParameterivEXT(backing->memory.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
-    platform::import_memory_into_gl(backing->image->memory(), backing->memory.name(),
-                                    backing->image->bytes());
-
+    auto backing = std::make_unique<ImportedMemory>(exporter.allocate(size, format));
     auto name = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D});
     glTextureStorageMem2DEXT(name.name(), 1, gl::storage_format(format), size.width, size.height,
-                             backing->memory.name(), 0);
+                             backing->in_gl.name(), 0);
     gl::use_nearest_texels(name.name());
     gl::check_errors("making a texture in imported memory");
     return {std::move(name), size, std::move(backing)};
@@ -98,7 +97,7 @@ class ExternalMemory final : public Transport {
 
   const OwnershipCall acquire;
   const OwnershipCall release;
-  const std::unique_ptr<Exporter> exporter;
+  const Exporter exporter;
 };
 
 class ImportedTextures final : public HandOver {
@@ -110,8 +109,8 @@ class ImportedTextures final : public HandOver {
     for (const gl::Texture& result : results)
       names.push_back(add(result, plan.result_format(), result_copies_));
     if (transport.method() == TransportMethod::semaphores)
-      semaphores_.emplace(Semaphores{{*transport.exporter, transport.device(), names},
-                                     {*transport.exporter, transport.device(), names}});
+      semaphores_.emplace(Semaphores{{transport.exporter, transport.device(), names},
+                                     {transport.exporter, transport.device(), names}});
   }
 
   [[nodiscard]] std::vector<ocl::Surface> surfaces() const override { return surfaces_; }

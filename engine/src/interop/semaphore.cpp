@@ -14,7 +14,7 @@ Function semaphore_function(const ocl::Device& device, const char* name) {
 
 }  // namespace
 
-Semaphore::Semaphore(Exporter& exporter, const ocl::Device& device, std::vector<GLuint> textures)
+Semaphore::Semaphore(const Exporter& exporter, const ocl::Device& device, std::vector<GLuint> textures)
     : device_(device),
       textures_(std::move(textures)),
       // OpenCL knows nothing of layouts, so the images stay in the one that allows every use.
@@ -25,12 +25,12 @@ Semaphore::Semaphore(Exporter& exporter, const ocl::Device& device, std::vector<
     fail(ErrorCode::unavailable, "OpenGL has no {}", platform::semaphore_kind.gl_extension);
   exported_ = exporter.make_semaphore();
   in_gl_ = gl::create<gl::Semaphore>(glGenSemaphoresEXT);
-  platform::import_semaphore_into_gl(exported_->shared(), in_gl_.name());
+  platform::import_semaphore_into_gl(*exported_.shared, in_gl_.name());
 
   const auto create =
       semaphore_function<clCreateSemaphoreWithPropertiesKHR_fn>(device, "clCreateSemaphoreWithPropertiesKHR");
   const auto release = semaphore_function<clReleaseSemaphoreKHR_fn>(device, "clReleaseSemaphoreKHR");
-  exported_->shared().import_with([&](std::uint64_t handle) {
+  exported_.shared->import_with([&](std::uint64_t handle) {
     const std::array<cl_semaphore_properties_khr, 5> properties{
         CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR, platform::semaphore_kind.opencl_property, handle,
         0};

@@ -3,10 +3,10 @@
 #include <CL/cl_ext.h>
 
 #include <memory>
-#include <span>
 #include <vector>
 
 #include "backends/cl/device.hpp"
+#include "backends/gl/objects.hpp"
 #include "interop/vulkan_memory.hpp"
 
 namespace mipfold::interop {
@@ -26,7 +26,7 @@ class Semaphore {
  public:
   /// `textures` are those whose memory it guards. Throws ErrorCode::unavailable if any of the three APIs has
   /// no such semaphores.
-  Semaphore(Exporter& exporter, const ocl::Device& device, std::vector<GLuint> textures);
+  Semaphore(const Exporter& exporter, const ocl::Device& device, std::vector<GLuint> textures);
 
   /// Both signals are submitted at once.
   void signal_in_gl() const;
@@ -42,7 +42,7 @@ class Semaphore {
   std::vector<GLenum> layouts_;
   clEnqueueWaitSemaphoresKHR_fn wait_;
   clEnqueueSignalSemaphoresKHR_fn signal_;
-  std::unique_ptr<ExportedSemaphore> exported_;
+  ExportedSemaphore exported_;
   gl::Semaphore in_gl_;
   std::shared_ptr<std::remove_pointer_t<cl_semaphore_khr>> in_opencl_;
 };

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
-#include "backends/gl/texture.hpp"
+#include "backends/vk/runtime/queue.hpp"
 #include "core/hardware.hpp"
 #include "platform/shared_memory.hpp"
 
@@ -11,28 +10,31 @@
 namespace mipfold::interop {
 
 /// A dedicated allocation that holds one optimally tiled image.
-class ExportedImage : public gl::Backing {
- public:
-  [[nodiscard]] virtual std::uint64_t bytes() const = 0;
-  [[nodiscard]] virtual const platform::SharedHandle& memory() const = 0;
+struct ExportedImage {
+  vk::Texture texture;
+  std::unique_ptr<platform::SharedHandle> memory;
 };
 
-class ExportedSemaphore {
- public:
-  virtual ~ExportedSemaphore() = default;
-  [[nodiscard]] virtual const platform::SharedHandle& shared() const = 0;
+struct ExportedSemaphore {
+  vk::Owned<VkSemaphore> semaphore;
+  std::unique_ptr<platform::SharedHandle> shared;
 };
 
+/// It must outlive what it makes.
 class Exporter {
  public:
-  virtual ~Exporter() = default;
-  /// The exporter must outlive the image.
-  [[nodiscard]] virtual std::unique_ptr<ExportedImage> allocate(Size size, Format format) = 0;
-  /// A binary one, which the exporter must outlive too. Throws ErrorCode::unavailable if Vulkan exports none.
-  [[nodiscard]] virtual std::unique_ptr<ExportedSemaphore> make_semaphore() = 0;
-};
+  /// Throws ErrorCode::unavailable if Vulkan has no such device.
+  explicit Exporter(const Uuid& device);
 
-/// Throws ErrorCode::unavailable if Vulkan has no such device.
-[[nodiscard]] std::unique_ptr<Exporter> open_exporter(const Uuid& device);
+  [[nodiscard]] ExportedImage allocate(Size size, Format format) const;
+  /// A binary one. Throws ErrorCode::unavailable if Vulkan exports none.
+  [[nodiscard]] ExportedSemaphore make_semaphore() const;
+
+ private:
+  vk::Instance instance_;
+  vk::DeviceEntry gpu_;
+  bool has_semaphores_;
+  vk::Queue queue_;  // Only for its device.
+};
 
 }  // namespace mipfold::interop

@@ -83,7 +83,7 @@ Buffer::Buffer(const Device& device, std::size_t bytes, Place place) {
 }
 
 Texture::Texture(const Device& device, Size size, VkFormat format,
-                 VkExternalMemoryHandleTypeFlagBits exported)
+                 VkExternalMemoryHandleTypeFlagBits exported, VkImageCreateFlags flags)
     : size_(size) {
   const Functions& vk = device.vk();
   const VkExternalMemoryImageCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, nullptr,
@@ -91,7 +91,7 @@ Texture::Texture(const Device& device, Size size, VkFormat format,
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
       .pNext = exported != 0 ? &external : nullptr,
-      .flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT,  // For views that decode sRGB.
+      .flags = flags,
       .imageType = VK_IMAGE_TYPE_2D,
       .format = format,
       .extent = {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height), 1},

@@ -41,8 +41,10 @@ struct Region {
 /// A 2D image of one level, with every usage that its format has.
 class Texture {
  public:
-  /// Throws ErrorCode::unsupported if the device cannot export the format as `exported`.
-  Texture(const Device& device, Size size, VkFormat format, VkExternalMemoryHandleTypeFlagBits exported = {});
+  /// Throws ErrorCode::unsupported if the device cannot export the format as `exported`. The default flag
+  /// allows views that decode sRGB.
+  Texture(const Device& device, Size size, VkFormat format, VkExternalMemoryHandleTypeFlagBits exported = {},
+          VkImageCreateFlags flags = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT);
 
   [[nodiscard]] Region region() const { return {image_.get()}; }
   [[nodiscard]] Size size() const { return size_; }

@@ -63,9 +63,7 @@ VkSemaphore take_opencl_semaphore(cl_properties kind, cl_properties handle) {
   return take_semaphore(kind == CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR, static_cast<int>(handle));
 }
 
-PFN_vkVoidFunction imitated_export(std::string_view name) {
-  return name == "vkGetSemaphoreFdKHR" ? reinterpret_cast<PFN_vkVoidFunction>(export_semaphore) : nullptr;
-}
+VulkanFunctions system_imitations() { return {IMITATION(vkGetSemaphoreFdKHR, export_semaphore)}; }
 
 bool take_opencl_handle(cl_mem_properties kind, cl_mem_properties handle) {
   return kind == CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR && close(static_cast<int>(handle)) == 0;

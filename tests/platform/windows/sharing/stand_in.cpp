@@ -46,6 +46,37 @@ VkResult VKAPI_CALL export_semaphore(VkDevice /*device*/, const VkSemaphoreGetWi
   return VK_SUCCESS;
 }
 
+void describe_gpu(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* properties) {
+  REAL(vkGetPhysicalDeviceProperties2)(gpu, properties);
+  for (void* part = properties; part != nullptr; part = static_cast<VkBaseOutStructure*>(part)->pNext)
+    if (static_cast<VkBaseOutStructure*>(part)->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES)
+      std::ranges::fill(static_cast<VkPhysicalDeviceIDProperties*>(part)->deviceUUID, uuid_byte);
+}
+
+VkResult describe_image_format(VkPhysicalDevice /*gpu*/, const VkPhysicalDeviceImageFormatInfo2* /*question*/,
+                               VkImageFormatProperties2* answer) {
+  auto* external = static_cast<VkExternalImageFormatProperties*>(answer->pNext);
+  external->externalMemoryProperties.externalMemoryFeatures = VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+  return VK_SUCCESS;
+}
+
+VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo* info,
+                         const VkAllocationCallbacks* allocator, VkDeviceMemory* memory) {
+  auto dedicated = *static_cast<const VkMemoryDedicatedAllocateInfo*>(info->pNext);
+  const auto* to_export = static_cast<const VkExportMemoryAllocateInfo*>(dedicated.pNext);
+  require(to_export->handleTypes == vulkan_handle_type, "memory is not allocated for this system's handles");
+  dedicated.pNext = nullptr;
+  VkMemoryAllocateInfo plain = *info;
+  plain.pNext = &dedicated;
+  return REAL(vkAllocateMemory)(device, &plain, allocator, memory);
+}
+
+void free_memory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
+  const auto found = exported.extract(memory);
+  require(!found || !is_open(found.mapped()), "a handle was left open");
+  REAL(vkFreeMemory)(device, memory, allocator);
+}
+
 VkSemaphore semaphore_of(bool is_right_kind, HANDLE handle) {
   require(is_right_kind && is_open(handle) && exported_semaphores.contains(handle),
           "a semaphore's handle is not open");
@@ -97,39 +128,18 @@ VkSemaphore take_opencl_semaphore(cl_properties kind, cl_properties handle) {
   return semaphore_of(kind == CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR, std::bit_cast<HANDLE>(handle));
 }
 
-PFN_vkVoidFunction imitated_export(std::string_view name) {
-  if (name == "vkGetMemoryWin32HandleKHR") return reinterpret_cast<PFN_vkVoidFunction>(export_handle);
-  return name == "vkGetSemaphoreWin32HandleKHR" ? reinterpret_cast<PFN_vkVoidFunction>(export_semaphore)
-                                                : nullptr;
+VulkanFunctions system_imitations() {
+  return {IMITATION(vkGetMemoryWin32HandleKHR, export_handle),
+          IMITATION(vkGetSemaphoreWin32HandleKHR, export_semaphore),
+          IMITATION(vkGetPhysicalDeviceProperties2, describe_gpu),
+          IMITATION(vkGetPhysicalDeviceImageFormatProperties2, describe_image_format),
+          IMITATION(vkAllocateMemory, allocate_memory),
+          IMITATION(vkFreeMemory, free_memory)};
 }
 
 std::map<cl_context_properties, cl_context_properties> current_gl_properties() {
   return {{CL_GL_CONTEXT_KHR, reinterpret_cast<cl_context_properties>(wglGetCurrentContext())},
           {CL_WGL_HDC_KHR, reinterpret_cast<cl_context_properties>(wglGetCurrentDC())}};
-}
-
-extern "C" {
-
-void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* properties) {
-  if (!is_standing_in()) return REAL(vkGetPhysicalDeviceProperties2)(gpu, properties);
-  std::ranges::fill(static_cast<VkPhysicalDeviceIDProperties*>(properties->pNext)->deviceUUID, uuid_byte);
-}
-
-VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info,
-                          const VkAllocationCallbacks* allocator, VkDeviceMemory* memory) {
-  if (!is_standing_in()) return REAL(vkAllocateMemory)(device, info, allocator, memory);
-  const auto* to_export = static_cast<const VkExportMemoryAllocateInfo*>(info->pNext);
-  require(to_export->handleTypes == vulkan_handle_type, "memory is not allocated for this system's handles");
-  VkMemoryAllocateInfo plain = *info;
-  plain.pNext = to_export->pNext;
-  return REAL(vkAllocateMemory)(device, &plain, allocator, memory);
-}
-
-void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
-  const auto found = exported.extract(memory);
-  require(!found || !is_open(found.mapped()), "a handle was left open");
-  REAL(vkFreeMemory)(device, memory, allocator);
-}
 }
 
 }  // namespace mipfold::testing
