@@ -1,6 +1,7 @@
 #include "core/geometry.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "core/fail.hpp"
@@ -35,7 +36,7 @@ std::vector<Footprint> footprints_of(Size source, By by) {
 
 std::vector<Footprint> footprints_of(Size source, Mips /*mips*/) {
   std::vector<Footprint> levels;
-  for (int level = 1; mip_size(source, level - 1) != Size{1, 1}; ++level)
+  for (int level = 1; level < mip_level_count(source); ++level)
     levels.push_back(Footprint::even(source, mip_size(source, level)));
   return levels;
 }
@@ -89,6 +90,10 @@ Axis Axis::blocks(int source, int factor) {
 
 Size mip_size(Size base, int level) {
   return {std::max(1, base.width >> level), std::max(1, base.height >> level)};
+}
+
+int mip_level_count(Size base) {
+  return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(base.width, base.height))));
 }
 
 std::vector<Footprint> footprints(Size source, const Target& target) {

@@ -69,6 +69,8 @@ struct Footprint {
 };
 
 [[nodiscard]] Size mip_size(Size base, int level);
+/// The levels of a whole chain, from level 0 down to 1×1.
+[[nodiscard]] int mip_level_count(Size base);
 
 /// One footprint for each image that the target asks for. Throws if the target is impossible.
 [[nodiscard]] std::vector<Footprint> footprints(Size source, const Target& target);

@@ -1,7 +1,6 @@
 #include "io/image_reader.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <istream>
 
 #include "core/geometry.hpp"
@@ -69,9 +68,7 @@ TextureShape checked_shape(Size size, std::uint32_t levels, std::uint32_t layers
   const auto count = [](std::uint32_t stored, int max) {
     return static_cast<int>(std::clamp<std::int64_t>(stored, 1, max));
   };
-  const auto max_levels =
-      static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
-  return {count(levels, max_levels), count(layers, max_side), count(faces, 6)};
+  return {count(levels, mip_level_count(size)), count(layers, max_side), count(faces, 6)};
 }
 
 Transfer ImageReader::take_profile(std::string profile) {

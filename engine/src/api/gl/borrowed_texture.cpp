@@ -1,7 +1,6 @@
 #include "api/gl/borrowed_texture.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
 #include "api/gl/state.hpp"
@@ -173,7 +172,7 @@ bool BorrowedTexture::has_levels(int count) const {
 }
 
 void BorrowedTexture::allocate_immutable() const {
-  const int levels = std::bit_width(static_cast<unsigned>(std::max(size.width, size.height)));
+  const int levels = mip_level_count(size);
   if (target == GL_TEXTURE_2D || target == GL_TEXTURE_CUBE_MAP)
     glTextureStorage2D(name, levels, sized_format(), size.width, size.height);
   else

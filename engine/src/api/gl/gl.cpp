@@ -18,13 +18,10 @@ using api::GlWork;
 // This many levels are made from a changed rectangle. It is widened to whole texels of the last of them.
 constexpr int max_partial_levels = 6;
 
-int levels_after(Size size) {
-  return std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))) - 1;
-}
-
 int levels_to_make(const BorrowedTexture& texture, const MipRange& range) {
-  const int last = texture.immutable_levels > 0 ? texture.immutable_levels - 1
-                                                : texture.level + levels_after(texture.size);
+  const int levels =
+      texture.immutable_levels > 0 ? texture.immutable_levels : texture.level + mip_level_count(texture.size);
+  const int last = levels - 1;
   if (!range.last_level)
     return std::max(0, std::min(last, texture.parameter(GL_TEXTURE_MAX_LEVEL)) - texture.level);
   if (*range.last_level < texture.level || *range.last_level > last)
@@ -128,7 +125,7 @@ void make_immutable(unsigned name) {
   const Method copying{{.color = Color::linear, .alpha = Alpha::independent}, "compute.box"};
   const auto texture = BorrowedTexture::inspect(name, 0);
   std::vector<std::pair<GlImage, gl::Texture>> kept;
-  for (int level = 0; level <= levels_after(texture.size); ++level) {
+  for (int level = 0; level < mip_level_count(texture.size); ++level) {
     for (int layer = 0; layer < texture.layers && texture.has_level(level); ++layer) {
       const auto& [image, copy] = kept.emplace_back(
           GlImage{name, level, layer}, gl::Texture(mip_size(texture.size, level), texture.sized_format()));
