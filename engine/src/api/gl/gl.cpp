@@ -81,8 +81,9 @@ void add_chain(GlWork& work, const BorrowedTexture& texture, GLuint plain, int l
     regions.push_back(
         {plain, mip_size({width, height}, level), first + level, 0, x >> level, y >> level, true});
   work.copy_in(texture, layer, regions.front());
-  work.add({{width, height}, texture.format, Mips{}, portion.levels, method.rules, method.strategy, access},
-           regions);
+  const api::PlanKey key{{width, height}, texture.format,  Mips{}, portion.levels,
+                         method.rules,    method.strategy, access};
+  work.add(work.cache().reduction(key), regions);
   for (const gl::Region& region : std::span(regions).subspan(1)) work.copy_out(texture, layer, region);
 }
 
@@ -97,16 +98,15 @@ GlWork reduce_work(GlImage source, GlImage target, const Method& method) {
   if (to.is_depth || to.format != from.format)
     fail(ErrorCode::unsupported, "the source is {}, so the target must be too, and not {}",
          to_string(from.format), to.is_depth ? "depth" : to_string(to.format));
-  api::PlanKey key{from.size, from.format, To{to.size}, 1, method.rules, method.strategy};
+  const api::PlanKey key{from.size, from.format, To{to.size}, 1, method.rules, method.strategy};
   auto input = work.sampled_source(from, key);
-  if (input) {
-    key.access = Access::sampler;
-  } else {
-    input = {.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true};
-    work.copy_in(from, source.layer, *input);
+  if (!input) {
+    input = {{.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true},
+             work.cache().reduction(key)};
+    work.copy_in(from, source.layer, input->region);
   }
   const gl::Region output{.texture = work.open(to, 1, target.layer), .size = to.size, .is_plain = true};
-  work.add(key, {*input, output});
+  work.add(input->reduction, {input->region, output});
   work.copy_out(to, target.layer, output);
   work.allocate();
   return work;

@@ -64,30 +64,31 @@ std::vector<gl::Region> GlWork::stage_levels(const BorrowedTexture& texture, int
   return regions;
 }
 
-std::optional<gl::Region> GlWork::sampled_source(const BorrowedTexture& texture, PlanKey key) {
-  const bool decodes = texture.format.transfer == Transfer::srgb && !cache_->can_skip_decoding();
+std::optional<GlWork::Input> GlWork::sampled_source(const BorrowedTexture& texture, PlanKey key) {
   // With its descriptor buffers, zink reads another image if two calls in a row sample the same texture.
   if (mentions(cache_->device().renderer(), "zink")) return std::nullopt;
+  const bool decodes = texture.format.transfer == Transfer::srgb && !cache_->can_skip_decoding();
+  if (texture.has_views() || decodes || !texture.can_be_sampled()) return std::nullopt;
   key.access = Access::sampler;
-  if (texture.has_views() || decodes || !texture.can_be_sampled() || cache_->reduction(key)->filters())
-    return std::nullopt;
+  const auto reduction = cache_->reduction(std::move(key));
+  if (reduction->filters()) return std::nullopt;
   // A sampler counts levels from the base level.
-  return gl::Region{
-      .texture = texture.name, .size = texture.size, .is_plain = true, .sampler = cache_->sampler()};
+  return Input{
+      {.texture = texture.name, .size = texture.size, .is_plain = true, .sampler = cache_->sampler()},
+      reduction};
 }
 
-bool GlWork::add_in_place(const BorrowedTexture& texture, PlanKey key) {
+bool GlWork::add_in_place(const BorrowedTexture& texture, const PlanKey& key) {
   const auto source = sampled_source(texture, key);
   if (!source) return false;
-  key.access = Access::sampler;
   std::vector<gl::Region> levels;
   for (int offset = 1; offset <= key.results; ++offset)
     levels.push_back({texture.name, mip_size(texture.size, offset), texture.level + offset, 0, 0, 0, true});
-  const bool stores_in_place = texture.has_image_store() && !cache_->reduction(key)->reads_results();
+  const bool stores_in_place = texture.has_image_store() && !source->reduction->reads_results();
   const std::vector<gl::Region> targets = stores_in_place ? levels : stage_levels(texture, key.results);
-  std::vector<gl::Region> regions{*source};
+  std::vector<gl::Region> regions{source->region};
   regions.insert(regions.end(), targets.begin(), targets.end());
-  add(key, std::move(regions));
+  add(source->reduction, std::move(regions));
   if (stores_in_place) return true;
 
   if (texture.format.channels == Channels::rgb && texture.format.encoding == Encoding::unorm8) {
@@ -99,8 +100,7 @@ bool GlWork::add_in_place(const BorrowedTexture& texture, PlanKey key) {
   return true;
 }
 
-void GlWork::add(PlanKey key, std::vector<gl::Region> regions) {
-  const auto reduction = cache_->reduction(std::move(key));
+void GlWork::add(const std::shared_ptr<const Reduction>& reduction, std::vector<gl::Region> regions) {
   image_units_ = std::max(image_units_, reduction->image_units());
   steps_.emplace_back(Passes{reduction, reduction->bind(std::move(regions))});
 }

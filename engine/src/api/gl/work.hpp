@@ -13,6 +13,12 @@ namespace mipfold::api {
 /// the calls without a prepared request make new views each time.
 class GlWork {
  public:
+  /// A source, and the passes that were planned to read it.
+  struct Input {
+    gl::Region region;
+    std::shared_ptr<const Reduction> reduction;
+  };
+
   GlWork() : cache_(GlCache::current()) {}
 
   [[nodiscard]] GlCache& cache() const { return *cache_; }
@@ -23,12 +29,12 @@ class GlWork {
   /// `region` is of the plain texture.
   void copy_in(const BorrowedTexture& texture, int layer, const gl::Region& region);
   void copy_out(const BorrowedTexture& texture, int layer, const gl::Region& region);
-  void add(PlanKey key, std::vector<gl::Region> regions);
-  /// A texture without views as the source of passes, with no copy, if that is possible. Their key must then
-  /// have Access::sampler.
-  [[nodiscard]] std::optional<gl::Region> sampled_source(const BorrowedTexture& texture, PlanKey key);
+  /// `regions` are the source and the results.
+  void add(const std::shared_ptr<const Reduction>& reduction, std::vector<gl::Region> regions);
+  /// A texture without views as the source of passes, with no copy, if that is possible.
+  [[nodiscard]] std::optional<Input> sampled_source(const BorrowedTexture& texture, PlanKey key);
   /// Adds a whole chain that reads a texture without views where it is, if that is possible.
-  [[nodiscard]] bool add_in_place(const BorrowedTexture& texture, PlanKey key);
+  [[nodiscard]] bool add_in_place(const BorrowedTexture& texture, const PlanKey& key);
   /// Call it once, after the last step.
   void allocate();
 
