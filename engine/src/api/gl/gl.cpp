@@ -45,7 +45,7 @@ struct Portion {
   int levels = 0;
 };
 
-Portion portion_of(const BorrowedTexture& texture, int count, const Method& method,
+Portion portion_of(const BorrowedTexture& texture, int count, const Rules& rules,
                    const std::optional<Rect>& changed) {
   const Size size = texture.size;
   const Portion whole{{0, 0, size.width, size.height}, count};
@@ -62,9 +62,8 @@ Portion portion_of(const BorrowedTexture& texture, int count, const Method& meth
   // give a wrong mean.
   const Size last = mip_size(size, near);
   for (int level = 1; level <= count - near; ++level)
-    if (!Footprint::even(last, mip_size(last, level)).is_whole() || method.rules.op == Op::normal)
-      return whole;
-  if (near == 0 || method.rules.coverage || method.rules.filter != Filter::box) return whole;
+    if (!Footprint::even(last, mip_size(last, level)).is_whole() || rules.op == Op::normal) return whole;
+  if (near == 0 || rules.coverage || rules.filter != Filter::box) return whole;
   const int side = 1 << near;
   const Rect rect{x / side * side, y / side * side, (ceil_div(x + width, side) - x / side) * side,
                   (ceil_div(y + height, side) - y / side) * side};
@@ -137,9 +136,16 @@ void make_immutable(unsigned name) {
   for (const auto& [image, copy] : kept) reduce_work({copy.name()}, image, copying).run();
 }
 
-// `access` is for a texture that has views.
-GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, Access access) {
-  GlWork work;
+// What a call for mip levels asks of its texture.
+struct MipCall {
+  BorrowedTexture texture;
+  int count = 0;  // Of the levels to make.
+  int first_layer = 0;
+  int layers = 0;
+  Portion near;
+};
+
+MipCall checked_mip_call(unsigned name, const Method& method, const MipRange& range) {
   auto texture = BorrowedTexture::inspect(name, range.source_level);
   if (texture.is_depth)
     fail(ErrorCode::unsupported,
@@ -152,32 +158,46 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, A
         texture.level == texture.parameter(GL_TEXTURE_BASE_LEVEL) && count == levels_to_make(texture, {});
   const int layers = range.layer_count.value_or(texture.layers - std::max(range.first_layer, 0));
   check_layers(texture, range.first_layer, layers);
-  const Portion near = portion_of(texture, count, {api::rules_of(method)}, range.changed);
-  if (near.levels == 0) return work;
-  const api::PlanKey whole{texture.size, texture.format, Mips{}, count, method.rules, method.strategy};
-  if (range.may_make_immutable && texture.immutable_levels == 0 &&
-      can_make_immutable(name, work.cache().device().hardware())) {
-    // A wrong method must fail while the texture is unchanged.
-    static_cast<void>(work.cache().reduction(whole));
-    MipRange same = range;
-    if (!texture.has_levels(count)) same.changed.reset();
-    make_immutable(name);
-    return mipmap_work(name, method, same, access);
-  }
-  if (!texture.has_views()) access = Access::views;
+  return {texture, count, range.first_layer, layers,
+          portion_of(texture, count, api::rules_of(method), range.changed)};
+}
+
+api::PlanKey whole_chain_key(const MipCall& call, const Method& method) {
+  return {call.texture.size, call.texture.format, Mips{}, call.count, method.rules, method.strategy};
+}
+
+// `access` is for a texture that has views.
+void add_layers(GlWork& work, const MipCall& call, const Method& method, Access access) {
+  const auto& [texture, count, first_layer, layers, near] = call;
   const bool is_whole = Size{near.rect.width, near.rect.height} == texture.size;
-  const bool is_in_place = is_whole && work.add_in_place(texture, whole);
-  for (int layer = range.first_layer; layer < range.first_layer + layers && !is_in_place; ++layer) {
+  if (is_whole && work.add_in_place(texture, whole_chain_key(call, method))) return;
+  if (!texture.has_views()) access = Access::views;
+  const Size last_near = mip_size(texture.size, near.levels);
+  const Portion rest{{0, 0, last_near.width, last_near.height}, count - near.levels};
+  for (int layer = first_layer; layer < first_layer + layers; ++layer) {
     const GLuint plain = work.open(texture, count + 1, layer);
     add_chain(work, texture, plain, layer, 0, near, method, access);
-    const Size rest = mip_size(texture.size, near.levels);
-    if (near.levels < count)
-      add_chain(work, texture, plain, layer, near.levels,
-                {{0, 0, rest.width, rest.height}, count - near.levels}, method, access);
+    if (rest.levels > 0) add_chain(work, texture, plain, layer, near.levels, rest, method, access);
   }
+}
+
+GlWork mipmap_work(unsigned name, const Method& method, MipRange range, Access access) {
+  GlWork work;
+  MipCall call = checked_mip_call(name, method, range);
+  if (range.may_make_immutable && call.near.levels > 0 && call.texture.immutable_levels == 0 &&
+      can_make_immutable(name, work.cache().device().hardware())) {
+    // A wrong method must fail while the texture is unchanged.
+    static_cast<void>(work.cache().reduction(whole_chain_key(call, method)));
+    // The missing levels are about to exist, but with no pixels to keep.
+    if (!call.texture.has_levels(call.count)) range.changed.reset();
+    make_immutable(name);
+    call = checked_mip_call(name, method, range);
+  }
+  if (call.near.levels == 0) return work;
+  add_layers(work, call, method, access);
   work.allocate();
   // Last, when nothing else can fail.
-  texture.define_levels(count);
+  call.texture.define_levels(call.count);
   return work;
 }
 
