@@ -13,26 +13,6 @@ constexpr std::array<GLenum, 7> depth_formats{
     GL_DEPTH_COMPONENT,    GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT32,
     GL_DEPTH_COMPONENT32F, GL_DEPTH24_STENCIL8,  GL_DEPTH32F_STENCIL8};
 
-// The calls that define a level or ask for one face still need the texture bound.
-class ScopedBinding {
- public:
-  ScopedBinding(GLenum target, GLuint name)
-      : target_(target),
-        before_(gl::integer(target_ == GL_TEXTURE_2D         ? GL_TEXTURE_BINDING_2D
-                            : target_ == GL_TEXTURE_2D_ARRAY ? GL_TEXTURE_BINDING_2D_ARRAY
-                            : target_ == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_BINDING_CUBE_MAP
-                                                             : GL_TEXTURE_BINDING_CUBE_MAP_ARRAY)) {
-    glBindTexture(target_, name);
-  }
-  ScopedBinding(const ScopedBinding&) = delete;
-  ScopedBinding& operator=(const ScopedBinding&) = delete;
-  ~ScopedBinding() { glBindTexture(target_, before_); }
-
- private:
-  GLenum target_;
-  int before_;
-};
-
 int face_count(const BorrowedTexture& texture) { return texture.target == GL_TEXTURE_CUBE_MAP ? 6 : 1; }
 GLenum face_target(const BorrowedTexture& texture, int face) {
   return face_count(texture) == 6 ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : texture.target;
@@ -52,7 +32,7 @@ bool has_image(const BorrowedTexture& texture, int face, int offset) {
 }
 
 void check_faces(const BorrowedTexture& texture) {
-  const ScopedBinding bound(texture.target, texture.name);
+  const BoundTexture bound(texture.target, texture.name);
   for (int face = 1; face < 6; ++face)
     if (!has_image(texture, face, 0))
       fail(ErrorCode::incomplete_texture, "face {} of cube map {} is missing, or unlike its first", face,
@@ -159,7 +139,7 @@ gl::TextureName BorrowedTexture::view(int count, int layer) const {
 }
 
 bool BorrowedTexture::has_level(int offset) const {
-  const ScopedBinding bound(target, name);
+  const BoundTexture bound(target, name);
   for (int face = 0; face < face_count(*this); ++face)
     if (!has_image(*this, face, offset)) return false;
   return true;
@@ -183,7 +163,7 @@ void BorrowedTexture::allocate_immutable() const {
 
 void BorrowedTexture::define_levels(int count) const {
   if (immutable_levels > 0) return;
-  const ScopedBinding bound(target, name);
+  const BoundTexture bound(target, name);
   const SavedPixelStore no_pixels(0);
   const gl::HostLayout layout = gl::host_layout(format);
   const auto internal = static_cast<GLint>(internal_format);
@@ -209,39 +189,6 @@ void BorrowedTexture::define_levels(int count) const {
       added.emplace_back(face, offset);
     }
   }
-}
-
-void PixelCopy::run() const {
-  const auto [width, height] = from.size;
-  if (!buffered_as)
-    return glCopyImageSubData(from.texture, from_target, from.level, from.x, from.y, from.layer, to.texture,
-                              to_target, to.level, to.x, to.y, to.layer, width, height, 1);
-  const auto [from_order, type] = *buffered_as;
-  glGetTextureSubImage(from.texture, from.level, from.x, from.y, from.layer, width, height, 1, from_order,
-                       type, static_cast<GLsizei>(buffer_bytes), nullptr);
-  const GLenum order = from_order == GL_DEPTH_COMPONENT ? GL_RED : from_order;
-  if (to_target == GL_TEXTURE_2D) {
-    glTextureSubImage2D(to.texture, to.level, to.x, to.y, width, height, order, type, nullptr);
-  } else if (to_target == GL_TEXTURE_CUBE_MAP) {
-    // NVIDIA's driver 580 corrupts its heap when a mutable cube map's face is written as a layer.
-    const ScopedBinding bound(to_target, to.texture);
-    glTexSubImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + to.layer, to.level, to.x, to.y, width, height, order,
-                    type, nullptr);
-  } else {
-    glTextureSubImage3D(to.texture, to.level, to.x, to.y, to.layer, width, height, 1, order, type, nullptr);
-  }
-}
-
-void FramebufferCopies::run() const {
-  const int before = gl::integer(GL_READ_FRAMEBUFFER_BINDING);
-  glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, from.front().texture, 0);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-  for (std::size_t i = 0; i < to.size(); ++i)
-    glCopyTextureSubImage2D(to[i].texture, to[i].level, 0, 0, from[i].x, from[i].y, to[i].size.width,
-                            to[i].size.height);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, before);
-  // The attachment would keep the image's memory alive.
-  glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, 0, 0);
 }
 
 }  // namespace mipfold::api

@@ -114,4 +114,15 @@ SavedPixelStore::~SavedPixelStore() {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack_buffer_);
 }
 
+BoundTexture::BoundTexture(GLenum target, GLuint name)
+    : target_(target),
+      before_(gl::integer(target == GL_TEXTURE_2D         ? GL_TEXTURE_BINDING_2D
+                          : target == GL_TEXTURE_2D_ARRAY ? GL_TEXTURE_BINDING_2D_ARRAY
+                          : target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_BINDING_CUBE_MAP
+                                                          : GL_TEXTURE_BINDING_CUBE_MAP_ARRAY)) {
+  glBindTexture(target_, name);
+}
+
+BoundTexture::~BoundTexture() { glBindTexture(target_, before_); }
+
 }  // namespace mipfold::api

@@ -62,4 +62,17 @@ class SavedPixelStore {
   std::array<int, 14> settings_{};
 };
 
+/// Binds a texture while it lives. The calls that define a level or ask for one face still need that.
+class BoundTexture {
+ public:
+  BoundTexture(GLenum target, GLuint name);
+  BoundTexture(const BoundTexture&) = delete;
+  BoundTexture& operator=(const BoundTexture&) = delete;
+  ~BoundTexture();
+
+ private:
+  GLenum target_;
+  int before_;
+};
+
 }  // namespace mipfold::api

@@ -4,6 +4,7 @@
 
 #include "api/gl/borrowed_texture.hpp"
 #include "api/gl/cache.hpp"
+#include "api/gl/pixel_copies.hpp"
 
 namespace mipfold::api {
 
