@@ -71,9 +71,7 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
          "{} cannot be exported for one size; --lang vulkan writes the fused strategy for any size",
          choice.name());
   if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
-  Limits bound = limits;
-  bound.has_bindless_images = false;  // The exported class binds images to units.
-  const Plan plan = make_plan(choice, task, bound);
+  const Plan plan = make_plan(choice, task, without_bindless(limits));
   if (choice.strategy().shader_kind == ShaderKind::compute) gl::check_image_store(task.format);
   const bool is_opencl = choice.strategy().shader_kind == ShaderKind::opencl;
   auto [files, names] = plain_programs(plan);

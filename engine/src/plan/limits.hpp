@@ -38,4 +38,10 @@ struct Limits {
   std::optional<double> watchdog_seconds{};
 };
 
+/// For passes that are written out. Exports and users' files can only bind images to units.
+[[nodiscard]] inline Limits without_bindless(Limits limits) {
+  limits.has_bindless_images = false;
+  return limits;
+}
+
 }  // namespace mipfold

@@ -89,15 +89,13 @@ std::string copy_of(const Choice& choice, const Task& task, const Limits& limits
         "// docs/shaders.md lists the names that you can use.\n// @version {}\n{}{}",
         choice.name(), newest_version, is_chain ? fmt::format("// @repeat {}\n", choice.knobs().radix) : "",
         mean_shader);
-  Limits bound = limits;
-  bound.has_bindless_images = false;  // A file cannot declare them.
   return fmt::format(
       "// A copy of {}, for one request on this kind of device. For another request, copy the built-in "
       "again.\n"
       "// The code to edit is at the end of each program, up to run(). The declarations say how the programs "
       "are\n"
       "// launched; docs/shaders.md explains them.\n// @version {}\n{}",
-      choice.name(), newest_version, pass_list_text(make_plan(choice, task, bound), task));
+      choice.name(), newest_version, pass_list_text(make_plan(choice, task, without_bindless(limits)), task));
 }
 
 }  // namespace mipfold
