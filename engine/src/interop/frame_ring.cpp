@@ -16,7 +16,7 @@ FrameRing::Slot::Slot(Transport& transport, const Plan& plan)
     : source(transport.allocate(plan.surfaces[source_surface], plan.format)),
       results(result_textures(transport, plan)),
       hand_over(transport.link(plan, source, results)),
-      surfaces(with_scratch(hand_over->surfaces(), plan, transport.device())),
+      surfaces(ocl::with_scratch(hand_over->surfaces(), plan, transport.device())),
       executor(transport.device(), plan, surfaces) {}
 
 FrameRing::FrameRing(Transport& transport, const Plan& plan, int late) : tracer_(transport.tracer()) {

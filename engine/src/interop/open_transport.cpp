@@ -55,11 +55,4 @@ std::unique_ptr<Transport> open_transport(TransportKind kind, const ocl::DeviceE
   }
 }
 
-std::vector<ocl::Surface> with_scratch(std::vector<ocl::Surface> linked, const Plan& plan,
-                                       const ocl::Device& device) {
-  for (auto id = static_cast<SurfaceId>(linked.size()); id < std::ssize(plan.surfaces); ++id)
-    linked.push_back(ocl::Surface::allocate(device, plan.surfaces[id], plan.format_of(id), plan.storage));
-  return linked;
-}
-
 }  // namespace mipfold

@@ -66,10 +66,6 @@ class Transport {
 [[nodiscard]] std::unique_ptr<Transport> open_transport(TransportKind kind, const ocl::DeviceEntry& entry,
                                                         Finishes finishes = Finishes::if_needed);
 
-/// `linked`, followed by a new surface for each one that the plan has besides.
-[[nodiscard]] std::vector<ocl::Surface> with_scratch(std::vector<ocl::Surface> linked, const Plan& plan,
-                                                     const ocl::Device& device);
-
 namespace interop {
 
 /// As the last member of a hand-over, it keeps the others alive until OpenCL has finished with them.

@@ -82,8 +82,7 @@ ocl::Executor executor_for(ocl::Device& device, std::vector<ocl::Surface>& surfa
   const Plan plan =
       make_plan(api::choice_of(method, ShaderKind::opencl), task, device.limits(source.storage));
   if (plan.storage != source.storage) fail(ErrorCode::unsupported, "{} needs images", method.strategy);
-  for (auto id = static_cast<SurfaceId>(surfaces.size()); id < std::ssize(plan.surfaces); ++id)
-    surfaces.push_back(ocl::Surface::allocate(device, plan.surfaces[id], plan.format_of(id), plan.storage));
+  surfaces = ocl::with_scratch(std::move(surfaces), plan, device);
   return {device, plan, surfaces};
 }
 

@@ -35,6 +35,12 @@ void Surface::read(const Device& device, std::byte* pixels) const {
     device.queue().enqueueReadImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent(size), 0, 0, pixels);
 }
 
+std::vector<Surface> with_scratch(std::vector<Surface> given, const Plan& plan, const Device& device) {
+  for (auto id = static_cast<SurfaceId>(given.size()); id < std::ssize(plan.surfaces); ++id)
+    given.push_back(Surface::allocate(device, plan.surfaces[id], plan.format_of(id), plan.storage));
+  return given;
+}
+
 PinnedMemory::PinnedMemory(const Device& device, std::size_t bytes)
     : device_(device),
       buffer_(device.context(), CL_MEM_ALLOC_HOST_PTR, bytes),

@@ -19,6 +19,10 @@ struct Surface {  // NOLINT(bugprone-exception-escape): see DeviceEntry.
   void read(const Device& device, std::byte* pixels) const;
 };
 
+/// `given`, followed by a new surface for each one that the plan has besides.
+[[nodiscard]] std::vector<Surface> with_scratch(std::vector<Surface> given, const Plan& plan,
+                                                const Device& device);
+
 /// Host memory that the driver has locked, so that it can copy from it without staging.
 class PinnedMemory {
  public:

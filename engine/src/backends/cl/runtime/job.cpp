@@ -81,9 +81,9 @@ class ClJob final : public Job {
     if (transport_ != nullptr) {
       allocate_textures(source.devices(), plan().results);
       hand_over_ = transport_->link(plan(), source.texture(), textures());
-      return with_scratch(hand_over_->surfaces(), plan(), device_);
+      return ocl::with_scratch(hand_over_->surfaces(), plan(), device_);
     }
-    std::vector<ocl::Surface> surfaces = with_scratch({}, plan(), device_);
+    std::vector<ocl::Surface> surfaces = ocl::with_scratch({}, plan(), device_);
     const Image& image = source.image();
     const Format format = device_format(image.format());
     surfaces.front().write(device_,
