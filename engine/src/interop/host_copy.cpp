@@ -9,31 +9,6 @@ namespace {
 
 using Step = Timeline::Step;
 
-cl::array<cl::size_type, 3> whole(const ocl::Surface& surface) {
-  return {static_cast<cl::size_type>(surface.size.width), static_cast<cl::size_type>(surface.size.height), 1};
-}
-
-// These two do not wait, and the memory must stay as it is until the command is complete.
-void queue_write(const cl::CommandQueue& queue, const ocl::Surface& surface, const std::byte* pixels,
-                 cl::Event* event) {
-  if (surface.storage == Storage::buffers)
-    queue.enqueueWriteBuffer(cl::Buffer(surface.memory(), true), CL_FALSE, 0, surface.bytes(), pixels,
-                             nullptr, event);
-  else
-    queue.enqueueWriteImage(cl::Image2D(surface.memory(), true), CL_FALSE, {}, whole(surface), 0, 0, pixels,
-                            nullptr, event);
-}
-
-void queue_read(const cl::CommandQueue& queue, const ocl::Surface& surface, std::byte* pixels,
-                cl::Event* event) {
-  if (surface.storage == Storage::buffers)
-    queue.enqueueReadBuffer(cl::Buffer(surface.memory(), true), CL_FALSE, 0, surface.bytes(), pixels, nullptr,
-                            event);
-  else
-    queue.enqueueReadImage(cl::Image2D(surface.memory(), true), CL_FALSE, {}, whole(surface), 0, 0, pixels,
-                           nullptr, event);
-}
-
 // The way of the source into OpenCL.
 class SourceCopy {
  public:
@@ -56,7 +31,7 @@ class PlainSourceCopy final : public SourceCopy {
   void send() override {
     FrameTracer& tracer = transport_.tracer();
     tracer.on_gl(Step::send, [&] { gl::download(region_, surface_.format, pixels_); });
-    queue_write(transport_.device().queue(), surface_, pixels_.data(), tracer.event_for(Step::send));
+    surface_.write(transport_.device(), pixels_.data(), CL_FALSE, tracer.event_for(Step::send));
   }
 
  private:
@@ -114,7 +89,7 @@ class MappedSourceCopy final : public SourceCopy {
     queue.enqueueUnmapMemObject(wrapper_, std::exchange(mapping_, nullptr), nullptr,
                                 tracer.event_for(Step::send));
     if (surface_.storage == Storage::images)
-      queue.enqueueCopyBufferToImage(wrapper_, cl::Image2D(surface_.memory(), true), 0, {}, whole(surface_),
+      queue.enqueueCopyBufferToImage(wrapper_, cl::Image2D(surface_.memory(), true), 0, {}, surface_.extent(),
                                      nullptr, tracer.event_for(Step::send));
   }
 
@@ -168,7 +143,8 @@ class CopiedTextures final : public HandOver {
     const cl::CommandQueue& queue = transport_.device().queue();
     source_->prepare_next();
     for (const ResultCopy& result : results_)
-      queue_read(queue, result.surface, pixels_of(result), transport_.tracer().event_for(Step::receive));
+      result.surface.read(transport_.device(), pixels_of(result), CL_FALSE,
+                          transport_.tracer().event_for(Step::receive));
     queue.enqueueMarkerWithWaitList(nullptr, &released_);
     queue.flush();
   }

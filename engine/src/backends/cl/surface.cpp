@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace mipfold::ocl {
-namespace {
-
-cl::array<cl::size_type, 3> extent(Size size) {
-  return {static_cast<cl::size_type>(size.width), static_cast<cl::size_type>(size.height), 1};
-}
-
-}  // namespace
 
 Surface Surface::allocate(const Device& device, Size size, Format format, Storage storage) {
   Surface surface{{}, size, device_format(format), storage};
@@ -21,18 +14,24 @@ Surface Surface::allocate(const Device& device, Size size, Format format, Storag
   return surface;
 }
 
-void Surface::write(const Device& device, const std::byte* pixels) const {
-  if (storage == Storage::buffers)
-    device.queue().enqueueWriteBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, bytes(), pixels);
-  else
-    device.queue().enqueueWriteImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent(size), 0, 0, pixels);
+cl::array<cl::size_type, 3> Surface::extent() const {
+  return {static_cast<cl::size_type>(size.width), static_cast<cl::size_type>(size.height), 1};
 }
 
-void Surface::read(const Device& device, std::byte* pixels) const {
+void Surface::write(const Device& device, const std::byte* pixels, cl_bool blocks, cl::Event* event) const {
   if (storage == Storage::buffers)
-    device.queue().enqueueReadBuffer(cl::Buffer(memory(), true), CL_TRUE, 0, bytes(), pixels);
+    device.queue().enqueueWriteBuffer(cl::Buffer(memory(), true), blocks, 0, bytes(), pixels, nullptr, event);
   else
-    device.queue().enqueueReadImage(cl::Image2D(memory(), true), CL_TRUE, {}, extent(size), 0, 0, pixels);
+    device.queue().enqueueWriteImage(cl::Image2D(memory(), true), blocks, {}, extent(), 0, 0, pixels, nullptr,
+                                     event);
+}
+
+void Surface::read(const Device& device, std::byte* pixels, cl_bool blocks, cl::Event* event) const {
+  if (storage == Storage::buffers)
+    device.queue().enqueueReadBuffer(cl::Buffer(memory(), true), blocks, 0, bytes(), pixels, nullptr, event);
+  else
+    device.queue().enqueueReadImage(cl::Image2D(memory(), true), blocks, {}, extent(), 0, 0, pixels, nullptr,
+                                    event);
 }
 
 std::vector<Surface> with_scratch(std::vector<Surface> given, const Plan& plan, const Device& device) {

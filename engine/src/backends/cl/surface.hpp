@@ -14,9 +14,12 @@ struct Surface {  // NOLINT(bugprone-exception-escape): see DeviceEntry.
   [[nodiscard]] static Surface allocate(const Device& device, Size size, Format format, Storage storage);
 
   [[nodiscard]] std::size_t bytes() const { return area(size) * texel_bytes(format); }
-  /// Both wait until the copy is done.
-  void write(const Device& device, const std::byte* pixels) const;
-  void read(const Device& device, std::byte* pixels) const;
+  [[nodiscard]] cl::array<cl::size_type, 3> extent() const;
+  /// Unless the copy `blocks`, the pixels must be left alone until its command is complete.
+  void write(const Device& device, const std::byte* pixels, cl_bool blocks = CL_TRUE,
+             cl::Event* event = nullptr) const;
+  void read(const Device& device, std::byte* pixels, cl_bool blocks = CL_TRUE,
+            cl::Event* event = nullptr) const;
 };
 
 /// `given`, followed by a new surface for each one that the plan has besides.
