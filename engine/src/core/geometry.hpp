@@ -10,6 +10,8 @@
 namespace mipfold {
 
 inline constexpr int max_side = 65536;
+/// Shaders and kernels count in 31 bits.
+inline constexpr int max_shader_side = 32768;
 
 template <class Integer>
 [[nodiscard]] constexpr Integer ceil_div(Integer a, Integer b) {

@@ -60,7 +60,9 @@ std::string format_constants(ShaderKind kind, Format format) {
                      ocl::enum_name(image.image_channel_data_type));
 }
 
-Limits portable_limits(Api api) { return {.max_side = 32768, .max_lanes = api == Api::cl ? 256 : 1024}; }
+Limits portable_limits(Api api) {
+  return {.max_side = max_shader_side, .max_lanes = api == Api::cl ? 256 : 1024};
+}
 
 std::map<std::string, std::string> export_files(const Choice& choice, const Task& task,
                                                 const Limits& limits) {

@@ -4,7 +4,6 @@
 
 #include "backends/cl/runtime/backend.hpp"
 #include "measure/frame_loop.hpp"
-#include "plan/program_text.hpp"
 
 namespace mipfold {
 namespace {
@@ -26,10 +25,7 @@ Plan plan_over(Transport& transport, Devices& devices, const Comparison::Entry& 
   Limits limits = devices.limits(Api::cl, task.format);
   limits.storage = transport.storage(task.format);
   Plan plan = make_plan(entry.info.used, task, limits);
-  devices.offload([&] {
-    for (const Pass& pass : plan.passes)
-      static_cast<void>(transport.device().program(program_text(plan, pass)));
-  });
+  devices.offload([&] { transport.device().build_programs(plan); });
   return plan;
 }
 

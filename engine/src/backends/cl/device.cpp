@@ -115,8 +115,7 @@ Device::Device(cl::CommandQueue queue)
 void Device::probe_loops() {
   Plan plan = loop_probe(ShaderKind::opencl, probed_iterations);
   std::get<Launch>(plan.passes.front().work).lanes = 1;
-  static_cast<void>(
-      program(program_text(plan, plan.passes.front())));  // A broken compiler is the first thing to report.
+  build_programs(plan);  // A broken compiler is the first thing to report.
   const std::array unused{Surface::allocate(*this, {1, 1}, plan.format, plan.storage)};
   const Executor executor(*this, plan, unused);
   executor.run();
@@ -132,7 +131,7 @@ Limits Device::limits(Storage storage) const {
   return {.processor = entry_.hardware.processor,
           .storage = storage,
           .dialect = is_nvidia(device) ? Dialect::nvidia : Dialect::standard,
-          .max_side = static_cast<int>(std::min<std::size_t>(side, 32768)),  // Kernels count in 31 bits.
+          .max_side = static_cast<int>(std::min<std::size_t>(side, max_shader_side)),
           .max_surface_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
           .max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
           .max_lanes =
@@ -170,6 +169,10 @@ cl::Program Device::program(const std::string& text) {
          program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(entry_.device));
   }
   return programs_.emplace(text, program).first->second;
+}
+
+void Device::build_programs(const Plan& plan) {
+  for (const Pass& pass : plan.passes) static_cast<void>(program(program_text(plan, pass)));
 }
 
 }  // namespace mipfold::ocl

@@ -49,6 +49,8 @@ class Device {
 
   /// Builds each text once.
   [[nodiscard]] cl::Program program(const std::string& text);
+  /// Builds what an executor of the plan will need, so that another thread can do this slow part.
+  void build_programs(const Plan& plan);
 
  private:
   void probe_loops();

@@ -98,7 +98,7 @@ Device::Device(GLADloadfunc load) {
   hardware_ = {is_software(renderer_) ? Processor::cpu : Processor::gpu,
                vendor_in(string(GL_VENDOR) + " " + renderer_), device_uuid()};
   limits_ = {.processor = hardware_.processor,
-             .max_side = std::min(integer(GL_MAX_TEXTURE_SIZE), 32768),  // Shaders count in 31 bits.
+             .max_side = std::min(integer(GL_MAX_TEXTURE_SIZE), max_shader_side),
              .max_buffer_bytes = max_storage_block_bytes(),
              .max_lanes = integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
              .max_targets =

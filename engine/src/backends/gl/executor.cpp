@@ -80,6 +80,10 @@ void ResidentImages::add(GLuint texture, GLenum format) {
   glMakeImageHandleResidentARB(handle, GL_WRITE_ONLY);
 }
 
+bool is_driver_mipmap(const Plan& plan) {
+  return !plan.passes.empty() && std::holds_alternative<DriverMipmap>(plan.passes.front().work);
+}
+
 GLenum driver_format(const Plan& plan) {
   return plan.rules.transfer == Transfer::srgb ? GL_SRGB8_ALPHA8 : storage_format(plan.format);
 }
@@ -165,12 +169,10 @@ Executor::Binding::PassImages Executor::images_of(const Pass& pass, std::span<co
 
 Executor::Binding Executor::bind(std::span<const Region> surfaces) const {
   Binding binding;
-  const bool is_drivers =
-      !plan_.passes.empty() && std::holds_alternative<DriverMipmap>(plan_.passes.front().work);
   binding.regions_.assign(surfaces.begin(), surfaces.end());
   for (SurfaceId id = 0; id < std::ssize(surfaces); ++id) {
     Region& region = binding.regions_[id];
-    if (region.is_plain || is_drivers) continue;
+    if (region.is_plain || is_driver_mipmap(plan_)) continue;
     const TextureName& view =
         binding.views_.emplace_back(make_view(region, storage_format(plan_.format_of(id))));
     region = {view.name(), region.size, 0, 0, region.x, region.y, true};

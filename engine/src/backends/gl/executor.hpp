@@ -13,6 +13,8 @@ namespace mipfold::gl {
 /// The storage buffers that a pass binds, from 0.
 inline constexpr std::size_t storage_buffers = 4;
 
+/// Whether the plan is one call of glGenerateMipmap.
+[[nodiscard]] bool is_driver_mipmap(const Plan& plan);
 /// The format in which the driver's own strategies see a plan's surfaces.
 [[nodiscard]] GLenum driver_format(const Plan& plan);
 

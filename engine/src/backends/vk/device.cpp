@@ -41,7 +41,7 @@ DeviceEntry describe_device(const InstanceFunctions& functions, VkPhysicalDevice
   entry.hardware.uuid = std::bit_cast<Uuid>(identity.deviceUUID);
   const VkPhysicalDeviceLimits& own = entry.properties.limits;
   entry.limits = {.processor = entry.hardware.processor,
-                  .max_side = at_most(own.maxImageDimension2D, 32768),  // Shaders count in 31 bits.
+                  .max_side = at_most(own.maxImageDimension2D, max_shader_side),
                   .max_surface_bytes = static_cast<std::size_t>(memory.maxMemoryAllocationSize),
                   .max_buffer_bytes = own.maxStorageBufferRange,
                   .max_lanes = at_most(own.maxComputeWorkGroupInvocations, own.maxComputeWorkGroupSize[0]),

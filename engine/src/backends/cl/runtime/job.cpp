@@ -2,7 +2,6 @@
 
 #include "backends/cl/runtime/backend.hpp"
 #include "core/texels.hpp"
-#include "plan/program_text.hpp"
 #include "runtime/job.hpp"
 
 namespace mipfold {
@@ -137,9 +136,7 @@ class ClJob final : public Job {
 
 std::unique_ptr<Job> ocl::ClBackend::make_job(Source& source, Plan plan) {
   return ocl::guarded([&] {
-    source.devices().offload([&] {
-      for (const Pass& pass : plan.passes) static_cast<void>(device().program(program_text(plan, pass)));
-    });
+    source.devices().offload([&] { device().build_programs(plan); });
     return std::make_unique<ClJob>(*this, source, std::move(plan));
   });
 }

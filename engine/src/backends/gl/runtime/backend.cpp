@@ -99,8 +99,7 @@ class GlJob final : public Job {
   }
 
   std::vector<gl::Region> place_surfaces(Source& source) {
-    if (!plan().passes.empty() && std::holds_alternative<DriverMipmap>(plan().passes.front().work))
-      return place_in_chain(source);
+    if (gl::is_driver_mipmap(plan())) return place_in_chain(source);
     allocate_textures(source.devices(), static_cast<int>(plan().surfaces.size()) - 1);
     std::vector<gl::Region> regions{source.texture().region()};
     for (const gl::Texture& texture : textures()) regions.push_back(texture.region());
