@@ -31,15 +31,16 @@ double bessel_i0(double x) {
 }
 
 // In the order of Filter.
-constexpr std::array<FilterShape, 6> wide_filters{{
-    {"triangle", 1, [](double x) { return 1 - std::abs(x); }},
-    {"gaussian", 2, [](double x) { return std::exp(-2 * x * x) - std::exp(-8.0); }},
-    {"mitchell", 2, [](double x) { return cubic(1.0 / 3, 1.0 / 3, x); }, true},
-    {"catmull-rom", 2, [](double x) { return cubic(0, 0.5, x); }, true},
-    {"lanczos3", 3, [](double x) { return sinc(x) * sinc(x / 3); }, true},
-    {"kaiser", 3, [](double x) { return sinc(x) * bessel_i0(4 * std::sqrt(std::max(0.0, 1 - x * x / 9))); },
-     true},
-}};
+constexpr auto wide_filters = std::to_array<FilterShape>({
+    {name_of(Filter::triangle), 1, [](double x) { return 1 - std::abs(x); }},
+    {name_of(Filter::gaussian), 2, [](double x) { return std::exp(-2 * x * x) - std::exp(-8.0); }},
+    {name_of(Filter::mitchell), 2, [](double x) { return cubic(1.0 / 3, 1.0 / 3, x); }, true},
+    {name_of(Filter::catmull_rom), 2, [](double x) { return cubic(0, 0.5, x); }, true},
+    {name_of(Filter::lanczos3), 3, [](double x) { return sinc(x) * sinc(x / 3); }, true},
+    {name_of(Filter::kaiser), 3,
+     [](double x) { return sinc(x) * bessel_i0(4 * std::sqrt(std::max(0.0, 1 - x * x / 9))); }, true},
+});
+static_assert(1 + wide_filters.size() == names_in(Filter{}).size());
 
 }  // namespace
 

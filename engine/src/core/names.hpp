@@ -27,7 +27,7 @@ constexpr std::array<std::string_view, 3> names_in(Edge /*kind*/) { return {"cla
 constexpr std::array<std::string_view, 2> names_in(Negative /*kind*/) { return {"keep", "zero"}; }
 
 template <class Enum>
-[[nodiscard]] std::string_view name_of(Enum value) {
+[[nodiscard]] constexpr std::string_view name_of(Enum value) {
   return names_in(Enum{}).at(static_cast<std::size_t>(value));
 }
 
