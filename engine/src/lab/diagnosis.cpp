@@ -121,7 +121,32 @@ double frame_cost(Devices& devices, Api api) {
   return std::max(0.0, result.frame_us->median - result.device_us->median);  // Noise can exceed a small cost.
 }
 
-void measure_vulkan(Diagnosis& found, std::size_t index, const Devices::ContextOpener& open_gl) {
+Diagnosis::TransportCheck check_transport(Devices& devices, Api api, TransportKind kind) {
+  Diagnosis::TransportCheck check{kind};
+  check.problem = problem_of([&] {
+    check.cost_us = frame_cost(devices, api);
+    check.method = devices.info(api).transport_method;
+    check.why_finishes = devices.info(api).why_finishes;
+  });
+  return check;
+}
+
+void diagnose_opencl(Diagnosis& found, std::size_t index, const Devices::ContextOpener& open_gl) {
+  Diagnosis::OpenClDevice& opencl = found.opencl[index];
+  opencl.device.problem = problem_of([&] { measure_opencl(index, opencl.device); });
+  for (const TransportKind kind : transport_kinds) {
+    if (!opencl.device.limits) {
+      opencl.transports.push_back({kind, "the device does not work"});
+    } else if (!found.gl.front().device.limits) {
+      opencl.transports.push_back({kind, "there is no OpenGL, so no texture to hand over"});
+    } else {
+      Devices devices(open_gl, {kind, std::to_string(index)});
+      opencl.transports.push_back(check_transport(devices, Api::cl, kind));
+    }
+  }
+}
+
+void diagnose_vulkan(Diagnosis& found, std::size_t index, const Devices::ContextOpener& open_gl) {
   Diagnosis::Device& device = found.vulkan[index].device;
   device.problem = problem_of([&] {
     Devices devices(no_context, {.vk_device = std::to_string(index)});
@@ -132,13 +157,8 @@ void measure_vulkan(Diagnosis& found, std::size_t index, const Devices::ContextO
   });
   if (!device.limits || !found.gl.front().device.limits) return;
   for (const TransportKind kind : {TransportKind::external_memory, TransportKind::host_copy}) {
-    Diagnosis::TransportCheck& check =
-        found.vulkan[index].transports.emplace_back(Diagnosis::TransportCheck{kind});
     Devices devices(open_gl, {.transport = kind, .vk_device = std::to_string(index)});
-    check.problem = problem_of([&] {
-      check.cost_us = frame_cost(devices, Api::vk);
-      check.method = devices.info(Api::vk).transport_method;
-    });
+    found.vulkan[index].transports.push_back(check_transport(devices, Api::vk, kind));
   }
 }
 
@@ -179,24 +199,8 @@ Diagnosis diagnose(std::span<const Devices::ContextOpener> openers,
           {{{entry.name, entry.platform + " " + entry.driver, entry.hardware.processor}}, entry.platform});
   });
   for (std::size_t index = 0; index < found.opencl.size(); ++index) {
-    Diagnosis::OpenClDevice& opencl = found.opencl[index];
     progress(fmt::format("OpenCL device {}", index));
-    opencl.device.problem = problem_of([&] { measure_opencl(index, opencl.device); });
-    for (const TransportKind kind : transport_kinds) {
-      Diagnosis::TransportCheck& check = opencl.transports.emplace_back(Diagnosis::TransportCheck{kind});
-      if (!opencl.device.limits) {
-        check.problem = "the device does not work";
-      } else if (!found.gl.front().device.limits) {
-        check.problem = "there is no OpenGL, so no texture to hand over";
-      } else {
-        Devices devices(openers.front(), {kind, std::to_string(index)});
-        check.problem = problem_of([&] {
-          check.cost_us = frame_cost(devices, Api::cl);
-          check.method = devices.info(Api::cl).transport_method;
-          check.why_finishes = devices.info(Api::cl).why_finishes;
-        });
-      }
-    }
+    diagnose_opencl(found, index, openers.front());
   }
   found.vulkan_problem = problem_of([&] {
     const vk::Instance instance;
@@ -205,7 +209,7 @@ Diagnosis diagnose(std::span<const Devices::ContextOpener> openers,
   });
   for (std::size_t index = 0; index < found.vulkan.size(); ++index) {
     progress(fmt::format("Vulkan device {}", index));
-    measure_vulkan(found, index, openers.front());
+    diagnose_vulkan(found, index, openers.front());
   }
   Devices host(no_context, {});
   found.cpu = {.info = host.info(Api::cpu), .speeds = {.read = read_rate(host, Api::cpu)}};
