@@ -39,10 +39,6 @@ struct PastedPass {
   int output_length = 4;
 };
 
-bool uses_any(const std::set<std::string>& used, std::string_view words) {
-  return std::ranges::any_of(words_in(words), [&](const std::string& word) { return used.contains(word); });
-}
-
 // The words of the statements that start with `uniform`. They only keep a name from being declared twice.
 std::set<std::string> declared_uniforms(const std::string& code) {
   std::set<std::string> names;

@@ -132,8 +132,6 @@ struct Round {
   Footprint asked;                   // From the origin to the result.
 };
 
-using PassMaker = std::function<Pass(const Plan&, const PassRun&)>;
-
 // Returns the last run.
 PassRun add_passes(Plan& plan, std::vector<SizedRun> runs, const Round& round, const PassMaker& make_pass) {
   if (plan.passes.size() + runs.size() > max_runs)
@@ -225,7 +223,7 @@ void check_scratch(const Plan& plan, const Limits& limits) {
 }  // namespace
 
 Plan plan_pipeline(const Pipeline& pipeline, const Task& task, const Limits& limits,
-                   const std::function<Pass(const Plan&, const PassRun&)>& make_pass) {
+                   const PassMaker& make_pass) {
   Plan plan = Plan::start(api_of(pipeline.kind), task, limits);
   if (task.levels.empty()) return plan;
   check_request(pipeline, task);

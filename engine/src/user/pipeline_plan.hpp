@@ -17,10 +17,12 @@ struct PassRun {
   Footprint on_origin{};           ///< From the origin to that target.
 };
 
+using PassMaker = std::function<Pass(const Plan&, const PassRun&)>;
+
 /// Lays out the images of every run, and has `make_pass` turn each into a pass. Adds the passes of
 /// `--coverage`. Throws ErrorCode::unsupported.
 [[nodiscard]] Plan plan_pipeline(const Pipeline& pipeline, const Task& task, const Limits& limits,
-                                 const std::function<Pass(const Plan&, const PassRun&)>& make_pass);
+                                 const PassMaker& make_pass);
 
 /// A pass of shaders/common/user.glsl.
 [[nodiscard]] Pass plain_pass(const Pipeline& pipeline, const Plan& plan, const PassRun& run);

@@ -43,17 +43,14 @@ std::set<std::string> own_names(std::set<std::string> names, const ShaderFile& f
 }
 
 void add_hints(ShaderFile& file, const Pipeline& pipeline, const std::set<std::string>& used) {
-  const auto uses = [&](std::string_view words) {
-    return std::ranges::any_of(words_in(words), [&](const std::string& word) { return used.contains(word); });
-  };
-  if (uses("kernel __kernel local_size_x imageStore numthreads mainImage"))
+  if (uses_any(used, "kernel __kernel local_size_x imageStore numthreads mainImage"))
     file.suspect(file.name() +
                  ": only a .frag file can be pasted as it is. Here, write void main() with read_light() and "
                  "write_light(), and no bindings; -s example:exposure.comp and example:pyramid.cl show how");
-  if (file.kind() == ShaderKind::opencl && uses("local __local"))
+  if (file.kind() == ShaderKind::opencl && uses_any(used, "local __local"))
     file.suspect(file.name() +
                  ": main() is not the kernel, so for local memory use shared=N and team_memory");
-  if (!has_newer_names(file, pipeline) && uses(version_2_names))
+  if (!has_newer_names(file, pipeline) && uses_any(used, version_2_names))
     file.suspect(fmt::format("{}: these names need // @version 2: {}", file.name(), version_2_names));
 }
 

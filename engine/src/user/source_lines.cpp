@@ -1,5 +1,6 @@
 #include "user/source_lines.hpp"
 
+#include <algorithm>
 #include <regex>
 #include <sstream>
 
@@ -62,6 +63,10 @@ std::string without_comments(std::string_view text) {
 std::set<std::string> names_used_by(std::string_view text) {
   const std::vector<std::string> words = words_in(without_comments(text));
   return {words.begin(), words.end()};
+}
+
+bool uses_any(const std::set<std::string>& used, std::string_view words) {
+  return std::ranges::any_of(words_in(words), [&](const std::string& word) { return used.contains(word); });
 }
 
 bool is_identifier(std::string_view word) {

@@ -24,6 +24,8 @@ struct SourceLine {
 [[nodiscard]] std::string without_comments(std::string_view text);
 /// The words of its code, apart from its comments.
 [[nodiscard]] std::set<std::string> names_used_by(std::string_view text);
+/// `words` has spaces between them.
+[[nodiscard]] bool uses_any(const std::set<std::string>& used, std::string_view words);
 [[nodiscard]] bool is_identifier(std::string_view word);
 
 }  // namespace mipfold
