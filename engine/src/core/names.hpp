@@ -56,10 +56,10 @@ template <class Rows, class Name = std::identity>
 
 /// mipfold's word for what other programs call `name`.
 template <class Enum>
-[[nodiscard]] std::string_view usual_name(Enum /*kind*/, std::string_view name) {
+[[nodiscard]] std::string_view resolve_alias(Enum /*kind*/, std::string_view name) {
   return name;
 }
-[[nodiscard]] inline std::string_view usual_name(Filter /*kind*/, std::string_view name) {
+[[nodiscard]] inline std::string_view resolve_alias(Filter /*kind*/, std::string_view name) {
   if (name == "bilinear" || name == "linear" || name == "tent") return "triangle";
   if (name == "bicubic" || name == "cubic") return "catmull-rom";
   return name == "area" || name == "average" ? "box" : name;
@@ -72,7 +72,7 @@ template <class Enum>
   const auto* found = std::ranges::find(names, name);
   if (found == names.end())
     fail(ErrorCode::bad_request, "{} cannot be '{}'; the nearest is '{}', of {}", what, name,
-         nearest_name(usual_name(Enum{}, name), names), fmt::join(names, "|"));
+         nearest_name(resolve_alias(Enum{}, name), names), fmt::join(names, "|"));
   return static_cast<Enum>(found - names.begin());
 }
 

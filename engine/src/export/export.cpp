@@ -100,9 +100,9 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
 
   std::string what = fmt::format("{}: {}, {}, {}", io::as_utf8(choice.name()), describe(task),
                                  to_string(task.format), to_string(plan.rules));
+  // A file's name must stay within the comment.
   std::ranges::replace_if(
-      what, [](char c) { return c == '\n' || c == '\r'; },
-      ' ');  // A file's name must stay within the comment.
+      what, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   files["passes.hpp"] = fmt::format(
       fmt::runtime(embedded_host("passes.hpp.in")), fmt::arg("what", what),
       fmt::arg("format", is_opencl ? "cl_image_format" : "GLenum"), fmt::arg("surfaces", surfaces),

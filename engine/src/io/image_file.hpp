@@ -92,8 +92,8 @@ struct ImageFile : Texture<Image> {
   }
 
   Metadata metadata;
-  std::vector<std::string>
-      warnings;  ///< About parts that were not read or honoured. Each follows the file's name.
+  /// About parts that were not read or honoured. Each follows the file's name.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace mipfold::io

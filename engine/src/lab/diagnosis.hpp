@@ -50,8 +50,8 @@ struct Diagnosis {
     std::vector<TransportCheck> transports{};
   };
 
-  std::vector<Renderer>
-      gl{};  ///< The first is the one that the other commands use, or says why there is none.
+  /// The first is the one that the other commands use, or says why there is none.
+  std::vector<Renderer> gl{};
   std::vector<OpenClDevice> opencl{};
   std::string opencl_problem{};
   std::vector<std::string> platform_problems{};

@@ -40,8 +40,8 @@ std::vector<Probe> floor_probes(Source& source, const Task& task, Api api) {
 
 void CacheFlush::operator()(Api api) {
   if (devices_.info(api).processor == Processor::cpu) {
-    host_bytes_.resize(std::size_t{128} << 20,
-                       std::byte{1});  // Twice the largest cache of a desktop processor.
+    // Twice the largest cache of a desktop processor.
+    host_bytes_.resize(std::size_t{128} << 20, std::byte{1});
     cpu::stream_bytes(host_bytes_);
     return;
   }

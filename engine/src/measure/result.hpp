@@ -51,8 +51,8 @@ struct Result {
   std::string tiles{};            ///< As Job::tiles() gives it.
   std::size_t dispatches = 0;     ///< More than the passes, where they were sliced for the watchdog.
   bool is_off_gl_device = false;  ///< See DeviceInfo.
-  ResolvedRules
-      rules{};  ///< What its error is measured against: the shared rules, with its own in their place.
+  /// What its error is measured against: the shared rules, with its own in their place.
+  ResolvedRules rules{};
   std::optional<double> rms_error{};  ///< In the units of `distance`. See rms_error().
   /// It spreads its footprints evenly, where `--by` asks for whole blocks. That shows as an error.
   bool has_other_footprints = false;

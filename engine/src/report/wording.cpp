@@ -15,7 +15,7 @@ namespace mipfold {
 namespace {
 
 // Rounding and a sampler's coarse weights move a score by less than this.
-constexpr double least_score_change = 0.005;
+constexpr double min_score_change = 0.005;
 // Rounding in every pass of a long chain stays within this many times the limit for an exact result.
 constexpr double max_rounding_tolerances = 8;
 
@@ -35,12 +35,12 @@ std::vector<std::string> score_changes(const Result& from, const Result& to) {
   const Scores& a = *from.scores;
   const Scores& b = *to.scores;
   const auto differs = [&](double Scores::*score) {
-    return std::abs(b.*score - a.*score) > least_score_change;
+    return std::abs(b.*score - a.*score) > min_score_change;
   };
   std::vector<std::string> changes;
   if (differs(&Scores::sharpness)) {
     const char* word = b.sharpness > a.sharpness ? "sharper" : "softer";
-    changes.push_back(a.sharpness > least_score_change
+    changes.push_back(a.sharpness > min_score_change
                           ? fmt::format("is {:.0f}% {}", 100 * std::abs(b.sharpness / a.sharpness - 1), word)
                           : fmt::format("is {}", word));
   }

@@ -51,8 +51,8 @@ void discard_pages(std::span<std::byte> bytes) {
   std::size_t room = bytes.size();
   if (std::align(page, page, first, room) == nullptr) return;
   VirtualAlloc(first, room - room % page, MEM_RESET, PAGE_READWRITE);
-  VirtualUnlock(first,
-                room - room % page);  // On pages that are not locked, this takes them out of the working set.
+  // On pages that are not locked, this takes them out of the working set.
+  VirtualUnlock(first, room - room % page);
 }
 
 std::size_t resident_bytes() {
