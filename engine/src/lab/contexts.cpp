@@ -62,9 +62,8 @@ void test_contexts(const Setup& setup, Experiment& experiment) {
       "nothing, "
       "and either follow work of their own API or take turns. The third frame hands the textures over.";
   Devices& devices = setup.source.devices();
-  const Choice choice = Choice::parse("cl.fused");
   const DeviceInfo& info = devices.info(Api::cl);
-  const auto sharing = prepare(setup.source, setup.task, choice).job;
+  const auto sharing = prepare(setup.source, setup.task, Choice::parse("cl.fused")).job;
   if (sharing->texture(0) == 0) fail(ErrorCode::unavailable, "OpenGL does not hold the image");
   const auto answer = reference::answer(setup.source.image().view(), setup.task);
 
@@ -74,17 +73,8 @@ void test_contexts(const Setup& setup, Experiment& experiment) {
     const FrameSamples samples = sample_frames(setup, unrelated.executor(), *sharing);
     const auto add = [&](std::string label, Trial::Role role, std::span<const double> times,
                          const reference::Distance& distance) {
-      if (distance.steps > 1)
-        fail(ErrorCode::device, "cl.fused is {:.3g} steps from what the CPU makes", distance.steps);
-      experiment.trials.push_back({std::move(label), role, setup.task,
-                                   Result{.asked = choice,
-                                          .used = choice,
-                                          .status = Result::Status::ok,
-                                          .distance = distance,
-                                          .clock = Clock::host,
-                                          .device_us = summarise(times),
-                                          .rules = setup.task.rules},
-                                   MeasureOptions::Cache::hot});
+      experiment.trials.push_back(
+          host_timed_trial(std::move(label), role, setup.task, summarise(times), distance));
     };
     const reference::Distance distance = unrelated.distance(answer.front());
     add("each API after itself", Trial::Role::remedy, samples.apart, distance);

@@ -49,7 +49,7 @@ class Phases {
   }
 
   void each_run() {
-    RoundTrip trip = verified_trip();
+    RoundTrip trip = compared_trip();
     add("upload, pageable", context,
         trip.time_copies(RoundTrip::Direction::up, RoundTrip::Memory::pageable, samples_));
     add("upload, pinned", context,
@@ -73,7 +73,7 @@ class Phases {
   void sweep() {
     for (const int side : setup_.sweep_sides()) {
       task_ = setup_.task_at({side, side});
-      RoundTrip trip = verified_trip();
+      RoundTrip trip = compared_trip();
       add("OpenCL, from and to host memory", context, on_host([&] { trip.run(); }));
       Source source(setup_.source.devices(), crop(setup_.source.image().view(), task_.size));
       add_loop(source);
@@ -82,16 +82,7 @@ class Phases {
 
  private:
   Result& add(std::string label, Trial::Role role, const Timing& time) {
-    const Choice choice = Choice::parse("cl.fused");
-    experiment_.trials.push_back({std::move(label), role, task_,
-                                  Result{.asked = choice,
-                                         .used = choice,
-                                         .status = Result::Status::ok,
-                                         .distance = distance_,
-                                         .clock = Clock::host,
-                                         .device_us = time,
-                                         .rules = task_.rules},
-                                  MeasureOptions::Cache::hot});
+    experiment_.trials.push_back(host_timed_trial(std::move(label), role, task_, time, distance_));
     setup_.measure.tick();
     return experiment_.trials.back().result;
   }
@@ -104,13 +95,11 @@ class Phases {
     });
   }
 
-  RoundTrip verified_trip() {
+  RoundTrip compared_trip() {
     RoundTrip trip(device_, setup_.source.image().view(), task_);
     trip.run();
     distance_ = trip.distance(
         reference::answer(crop(setup_.source.image().view(), task_.size).view(), task_).front());
-    if (distance_->steps > 1)
-      fail(ErrorCode::device, "cl.fused is {:.3g} steps from what the CPU makes", distance_->steps);
     return trip;
   }
 

@@ -40,6 +40,11 @@ class Trials {
   std::vector<std::pair<std::string, Trial::Role>> names_;
 };
 
+/// A step of cl.fused that an experiment has timed itself, by the host's clock and with a hot cache. Throws
+/// ErrorCode::device if `distance` shows a bug.
+[[nodiscard]] Trial host_timed_trial(std::string label, Trial::Role role, const Task& task,
+                                     const Timing& time, const std::optional<reference::Distance>& distance);
+
 void test_order(const Setup& setup, Experiment& experiment);
 void test_cache(const Setup& setup, Experiment& experiment);
 void test_neighbours(const Setup& setup, Experiment& experiment);

@@ -94,6 +94,22 @@ std::span<const Trial> Trials::measure_into(Experiment& experiment) {
   return std::span(experiment.trials).last(results.size());
 }
 
+Trial host_timed_trial(std::string label, Trial::Role role, const Task& task, const Timing& time,
+                       const std::optional<reference::Distance>& distance) {
+  if (distance && distance->steps > 1)
+    fail(ErrorCode::device, "cl.fused is {:.3g} steps from what the CPU makes", distance->steps);
+  const Choice choice = Choice::parse("cl.fused");
+  return {std::move(label), role, task,
+          Result{.asked = choice,
+                 .used = choice,
+                 .status = Result::Status::ok,
+                 .distance = distance,
+                 .clock = Clock::host,
+                 .device_us = time,
+                 .rules = task.rules},
+          MeasureOptions::Cache::hot};
+}
+
 std::optional<Experiment> restore(const StoredResults::Experiment& stored) {
   const auto* topic = std::ranges::find(topics, stored.name, &Topic::name);
   if (topic == topics.end()) return std::nullopt;
