@@ -63,6 +63,10 @@ Task make_task(Size size, Format format, const Request& request) {
   return {size, format, request.target, rules, std::move(levels), request.rules.edges};
 }
 
+void check_has_levels(const Task& task) {
+  if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+}
+
 std::string to_string(const ResolvedRules& rules) {
   std::string text(name_of(rules.op));
   if (!rules.filter->is_box()) text += fmt::format(", {}", rules.filter->name);

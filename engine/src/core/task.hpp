@@ -57,6 +57,8 @@ struct Task {
 void check_shape(Size size, Format format);
 
 [[nodiscard]] Task make_task(Size size, Format format, const Request& request);
+/// Throws for the mip levels of a single texel, which leave nothing to time or to export.
+void check_has_levels(const Task& task);
 
 /// Such as "mean, srgb, straight alpha".
 [[nodiscard]] std::string to_string(const ResolvedRules& rules);

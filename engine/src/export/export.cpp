@@ -72,7 +72,7 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
     fail(ErrorCode::unsupported,
          "{} cannot be exported for one size; --lang vulkan writes the fused strategy for any size",
          choice.name());
-  if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+  check_has_levels(task);
   const Plan plan = make_plan(choice, task, without_bindless(limits));
   if (choice.strategy().shader_kind == ShaderKind::compute) gl::check_image_store(task.format);
   const bool is_opencl = choice.strategy().shader_kind == ShaderKind::opencl;

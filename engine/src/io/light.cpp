@@ -1,7 +1,6 @@
 #include "io/light.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/parallel.hpp"
 #include "core/texels.hpp"

@@ -1,12 +1,13 @@
 #include "io/temporary_output.hpp"
 
+#include <fmt/format.h>
+
 #include <cerrno>
 #include <fstream>
 #include <mutex>
 #include <random>
 #include <set>
 
-#include "core/fail.hpp"
 #include "io/files.hpp"
 #include "platform/paths.hpp"
 

@@ -3,7 +3,6 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-#include <cstring>
 #include <memory>
 
 #include "io/codec.hpp"

@@ -122,7 +122,7 @@ std::optional<Experiment> restore(const StoredResults::Experiment& stored) {
 
 Study why(const std::string& image, Source& source, const Task& task, CacheFlush& flush,
           const WhyOptions& options) {
-  if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+  check_has_levels(task);
   const int block = block_for(task);
   Devices& devices = source.devices();
   const ShaderKind form = options.form.value_or(devices.has_gl() ? ShaderKind::fragment : ShaderKind::opencl);

@@ -44,7 +44,7 @@ Comparison::Comparison(Source& source, TaskMaker make, CacheFlush& flush, Measur
       flush_(flush),
       options_(std::move(options)),
       shared_(std::make_shared<Expected>(Expected{make_task_({})})) {
-  if (task().levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+  check_has_levels(task());
   compute_answer(*shared_);
   if (source.try_texture() && options_.extent >= MeasureOptions::Extent::frame_time)
     frame_clock_.emplace(source.devices().gl());

@@ -8,7 +8,6 @@
 
 #include "core/names.hpp"
 #include "core/texels.hpp"
-#include "io/utf8.hpp"
 #include "platform/terminal.hpp"
 
 namespace mipfold {

@@ -1,6 +1,6 @@
 #include "user/reflection.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
