@@ -10,6 +10,8 @@
 namespace mipfold {
 
 inline constexpr int max_side = 65536;
+/// Shaders and kernels count in 31 bits.
+inline constexpr int max_shader_side = 32768;
 
 template <class Integer>
 [[nodiscard]] constexpr Integer ceil_div(Integer a, Integer b) {
@@ -69,6 +71,8 @@ struct Footprint {
 };
 
 [[nodiscard]] Size mip_size(Size base, int level);
+/// The levels of a whole chain, from level 0 down to 1×1.
+[[nodiscard]] int mip_level_count(Size base);
 
 /// One footprint for each image that the target asks for. Throws if the target is impossible.
 [[nodiscard]] std::vector<Footprint> footprints(Size source, const Target& target);

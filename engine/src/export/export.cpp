@@ -60,7 +60,9 @@ std::string format_constants(ShaderKind kind, Format format) {
                      ocl::enum_name(image.image_channel_data_type));
 }
 
-Limits portable_limits(Api api) { return {.max_side = 32768, .max_lanes = api == Api::cl ? 256 : 1024}; }
+Limits portable_limits(Api api) {
+  return {.max_side = max_shader_side, .max_lanes = api == Api::cl ? 256 : 1024};
+}
 
 std::map<std::string, std::string> export_files(const Choice& choice, const Task& task,
                                                 const Limits& limits) {
@@ -70,10 +72,8 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
     fail(ErrorCode::unsupported,
          "{} cannot be exported for one size; --lang vulkan writes the fused strategy for any size",
          choice.name());
-  if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
-  Limits bound = limits;
-  bound.has_bindless_images = false;  // The exported class binds images to units.
-  const Plan plan = make_plan(choice, task, bound);
+  check_has_levels(task);
+  const Plan plan = make_plan(choice, task, without_bindless(limits));
   if (choice.strategy().shader_kind == ShaderKind::compute) gl::check_image_store(task.format);
   const bool is_opencl = choice.strategy().shader_kind == ShaderKind::opencl;
   auto [files, names] = plain_programs(plan);
@@ -100,9 +100,9 @@ std::map<std::string, std::string> export_files(const Choice& choice, const Task
 
   std::string what = fmt::format("{}: {}, {}, {}", io::as_utf8(choice.name()), describe(task),
                                  to_string(task.format), to_string(plan.rules));
+  // A file's name must stay within the comment.
   std::ranges::replace_if(
-      what, [](char c) { return c == '\n' || c == '\r'; },
-      ' ');  // A file's name must stay within the comment.
+      what, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   files["passes.hpp"] = fmt::format(
       fmt::runtime(embedded_host("passes.hpp.in")), fmt::arg("what", what),
       fmt::arg("format", is_opencl ? "cl_image_format" : "GLenum"), fmt::arg("surfaces", surfaces),

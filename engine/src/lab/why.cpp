@@ -94,6 +94,22 @@ std::span<const Trial> Trials::measure_into(Experiment& experiment) {
   return std::span(experiment.trials).last(results.size());
 }
 
+Trial host_timed_trial(std::string label, Trial::Role role, const Task& task, const Timing& time,
+                       const std::optional<reference::Distance>& distance) {
+  if (distance && distance->steps > 1)
+    fail(ErrorCode::device, "cl.fused is {:.3g} steps from what the CPU makes", distance->steps);
+  const Choice choice = Choice::parse("cl.fused");
+  return {std::move(label), role, task,
+          Result{.asked = choice,
+                 .used = choice,
+                 .status = Result::Status::ok,
+                 .distance = distance,
+                 .clock = Clock::host,
+                 .device_us = time,
+                 .rules = task.rules},
+          MeasureOptions::Cache::hot};
+}
+
 std::optional<Experiment> restore(const StoredResults::Experiment& stored) {
   const auto* topic = std::ranges::find(topics, stored.name, &Topic::name);
   if (topic == topics.end()) return std::nullopt;
@@ -106,7 +122,7 @@ std::optional<Experiment> restore(const StoredResults::Experiment& stored) {
 
 Study why(const std::string& image, Source& source, const Task& task, CacheFlush& flush,
           const WhyOptions& options) {
-  if (task.levels.empty()) fail(ErrorCode::bad_request, "a 1x1 image has no mip levels to make");
+  check_has_levels(task);
   const int block = block_for(task);
   Devices& devices = source.devices();
   const ShaderKind form = options.form.value_or(devices.has_gl() ? ShaderKind::fragment : ShaderKind::opencl);

@@ -18,13 +18,10 @@ using api::GlWork;
 // This many levels are made from a changed rectangle. It is widened to whole texels of the last of them.
 constexpr int max_partial_levels = 6;
 
-int levels_after(Size size) {
-  return std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))) - 1;
-}
-
 int levels_to_make(const BorrowedTexture& texture, const MipRange& range) {
-  const int last = texture.immutable_levels > 0 ? texture.immutable_levels - 1
-                                                : texture.level + levels_after(texture.size);
+  const int levels =
+      texture.immutable_levels > 0 ? texture.immutable_levels : texture.level + mip_level_count(texture.size);
+  const int last = levels - 1;
   if (!range.last_level)
     return std::max(0, std::min(last, texture.parameter(GL_TEXTURE_MAX_LEVEL)) - texture.level);
   if (*range.last_level < texture.level || *range.last_level > last)
@@ -48,7 +45,7 @@ struct Portion {
   int levels = 0;
 };
 
-Portion portion_of(const BorrowedTexture& texture, int count, const Method& method,
+Portion portion_of(const BorrowedTexture& texture, int count, const Rules& rules,
                    const std::optional<Rect>& changed) {
   const Size size = texture.size;
   const Portion whole{{0, 0, size.width, size.height}, count};
@@ -65,9 +62,8 @@ Portion portion_of(const BorrowedTexture& texture, int count, const Method& meth
   // give a wrong mean.
   const Size last = mip_size(size, near);
   for (int level = 1; level <= count - near; ++level)
-    if (!Footprint::even(last, mip_size(last, level)).is_whole() || method.rules.op == Op::normal)
-      return whole;
-  if (near == 0 || method.rules.coverage || method.rules.filter != Filter::box) return whole;
+    if (!Footprint::even(last, mip_size(last, level)).is_whole() || rules.op == Op::normal) return whole;
+  if (near == 0 || rules.coverage || rules.filter != Filter::box) return whole;
   const int side = 1 << near;
   const Rect rect{x / side * side, y / side * side, (ceil_div(x + width, side) - x / side) * side,
                   (ceil_div(y + height, side) - y / side) * side};
@@ -84,8 +80,9 @@ void add_chain(GlWork& work, const BorrowedTexture& texture, GLuint plain, int l
     regions.push_back(
         {plain, mip_size({width, height}, level), first + level, 0, x >> level, y >> level, true});
   work.copy_in(texture, layer, regions.front());
-  work.add({{width, height}, texture.format, Mips{}, portion.levels, method.rules, method.strategy, access},
-           regions);
+  const api::PlanKey key{{width, height}, texture.format,  Mips{}, portion.levels,
+                         method.rules,    method.strategy, access};
+  work.add(work.cache().reduction(key), regions);
   for (const gl::Region& region : std::span(regions).subspan(1)) work.copy_out(texture, layer, region);
 }
 
@@ -100,16 +97,15 @@ GlWork reduce_work(GlImage source, GlImage target, const Method& method) {
   if (to.is_depth || to.format != from.format)
     fail(ErrorCode::unsupported, "the source is {}, so the target must be too, and not {}",
          to_string(from.format), to.is_depth ? "depth" : to_string(to.format));
-  api::PlanKey key{from.size, from.format, To{to.size}, 1, method.rules, method.strategy};
+  const api::PlanKey key{from.size, from.format, To{to.size}, 1, method.rules, method.strategy};
   auto input = work.sampled_source(from, key);
-  if (input) {
-    key.access = Access::sampler;
-  } else {
-    input = {.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true};
-    work.copy_in(from, source.layer, *input);
+  if (!input) {
+    input = {{.texture = work.open(from, 1, source.layer), .size = from.size, .is_plain = true},
+             work.cache().reduction(key)};
+    work.copy_in(from, source.layer, input->region);
   }
   const gl::Region output{.texture = work.open(to, 1, target.layer), .size = to.size, .is_plain = true};
-  work.add(key, {*input, output});
+  work.add(input->reduction, {input->region, output});
   work.copy_out(to, target.layer, output);
   work.allocate();
   return work;
@@ -128,7 +124,7 @@ void make_immutable(unsigned name) {
   const Method copying{{.color = Color::linear, .alpha = Alpha::independent}, "compute.box"};
   const auto texture = BorrowedTexture::inspect(name, 0);
   std::vector<std::pair<GlImage, gl::Texture>> kept;
-  for (int level = 0; level <= levels_after(texture.size); ++level) {
+  for (int level = 0; level < mip_level_count(texture.size); ++level) {
     for (int layer = 0; layer < texture.layers && texture.has_level(level); ++layer) {
       const auto& [image, copy] = kept.emplace_back(
           GlImage{name, level, layer}, gl::Texture(mip_size(texture.size, level), texture.sized_format()));
@@ -140,9 +136,16 @@ void make_immutable(unsigned name) {
   for (const auto& [image, copy] : kept) reduce_work({copy.name()}, image, copying).run();
 }
 
-// `access` is for a texture that has views.
-GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, Access access) {
-  GlWork work;
+// What a call for mip levels asks of its texture.
+struct MipCall {
+  BorrowedTexture texture;
+  int count = 0;  // Of the levels to make.
+  int first_layer = 0;
+  int layers = 0;
+  Portion near;
+};
+
+MipCall checked_mip_call(unsigned name, const Method& method, const MipRange& range) {
   auto texture = BorrowedTexture::inspect(name, range.source_level);
   if (texture.is_depth)
     fail(ErrorCode::unsupported,
@@ -155,32 +158,46 @@ GlWork mipmap_work(unsigned name, const Method& method, const MipRange& range, A
         texture.level == texture.parameter(GL_TEXTURE_BASE_LEVEL) && count == levels_to_make(texture, {});
   const int layers = range.layer_count.value_or(texture.layers - std::max(range.first_layer, 0));
   check_layers(texture, range.first_layer, layers);
-  const Portion near = portion_of(texture, count, {api::rules_of(method)}, range.changed);
-  if (near.levels == 0) return work;
-  const api::PlanKey whole{texture.size, texture.format, Mips{}, count, method.rules, method.strategy};
-  if (range.may_make_immutable && texture.immutable_levels == 0 &&
-      can_make_immutable(name, work.cache().device().hardware())) {
-    // A wrong method must fail while the texture is unchanged.
-    static_cast<void>(work.cache().reduction(whole));
-    MipRange same = range;
-    if (!texture.has_levels(count)) same.changed.reset();
-    make_immutable(name);
-    return mipmap_work(name, method, same, access);
-  }
-  if (!texture.has_views()) access = Access::views;
+  return {texture, count, range.first_layer, layers,
+          portion_of(texture, count, api::rules_of(method), range.changed)};
+}
+
+api::PlanKey whole_chain_key(const MipCall& call, const Method& method) {
+  return {call.texture.size, call.texture.format, Mips{}, call.count, method.rules, method.strategy};
+}
+
+// `access` is for a texture that has views.
+void add_layers(GlWork& work, const MipCall& call, const Method& method, Access access) {
+  const auto& [texture, count, first_layer, layers, near] = call;
   const bool is_whole = Size{near.rect.width, near.rect.height} == texture.size;
-  const bool is_in_place = is_whole && work.add_in_place(texture, whole);
-  for (int layer = range.first_layer; layer < range.first_layer + layers && !is_in_place; ++layer) {
+  if (is_whole && work.add_in_place(texture, whole_chain_key(call, method))) return;
+  if (!texture.has_views()) access = Access::views;
+  const Size last_near = mip_size(texture.size, near.levels);
+  const Portion rest{{0, 0, last_near.width, last_near.height}, count - near.levels};
+  for (int layer = first_layer; layer < first_layer + layers; ++layer) {
     const GLuint plain = work.open(texture, count + 1, layer);
     add_chain(work, texture, plain, layer, 0, near, method, access);
-    const Size rest = mip_size(texture.size, near.levels);
-    if (near.levels < count)
-      add_chain(work, texture, plain, layer, near.levels,
-                {{0, 0, rest.width, rest.height}, count - near.levels}, method, access);
+    if (rest.levels > 0) add_chain(work, texture, plain, layer, near.levels, rest, method, access);
   }
+}
+
+GlWork mipmap_work(unsigned name, const Method& method, MipRange range, Access access) {
+  GlWork work;
+  MipCall call = checked_mip_call(name, method, range);
+  if (range.may_make_immutable && call.near.levels > 0 && call.texture.immutable_levels == 0 &&
+      can_make_immutable(name, work.cache().device().hardware())) {
+    // A wrong method must fail while the texture is unchanged.
+    static_cast<void>(work.cache().reduction(whole_chain_key(call, method)));
+    // The missing levels are about to exist, but with no pixels to keep.
+    if (!call.texture.has_levels(call.count)) range.changed.reset();
+    make_immutable(name);
+    call = checked_mip_call(name, method, range);
+  }
+  if (call.near.levels == 0) return work;
+  add_layers(work, call, method, access);
   work.allocate();
   // Last, when nothing else can fail.
-  texture.define_levels(count);
+  call.texture.define_levels(call.count);
   return work;
 }
 

@@ -2,7 +2,6 @@
 
 #include "backends/cl/runtime/backend.hpp"
 #include "core/texels.hpp"
-#include "plan/program_text.hpp"
 #include "runtime/job.hpp"
 
 namespace mipfold {
@@ -81,9 +80,9 @@ class ClJob final : public Job {
     if (transport_ != nullptr) {
       allocate_textures(source.devices(), plan().results);
       hand_over_ = transport_->link(plan(), source.texture(), textures());
-      return with_scratch(hand_over_->surfaces(), plan(), device_);
+      return ocl::with_scratch(hand_over_->surfaces(), plan(), device_);
     }
-    std::vector<ocl::Surface> surfaces = with_scratch({}, plan(), device_);
+    std::vector<ocl::Surface> surfaces = ocl::with_scratch({}, plan(), device_);
     const Image& image = source.image();
     const Format format = device_format(image.format());
     surfaces.front().write(device_,
@@ -137,9 +136,7 @@ class ClJob final : public Job {
 
 std::unique_ptr<Job> ocl::ClBackend::make_job(Source& source, Plan plan) {
   return ocl::guarded([&] {
-    source.devices().offload([&] {
-      for (const Pass& pass : plan.passes) static_cast<void>(device().program(program_text(plan, pass)));
-    });
+    source.devices().offload([&] { device().build_programs(plan); });
     return std::make_unique<ClJob>(*this, source, std::move(plan));
   });
 }
