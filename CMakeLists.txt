@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(mipfold VERSION 0.1.0 DESCRIPTION "An exact downsampler, and a viewer that compares strategies" LANGUAGES C CXX)
+project(mipfold VERSION 0.2.0 DESCRIPTION "An exact downsampler, and a viewer that compares strategies" LANGUAGES C CXX)
 
 option(MIPFOLD_PROGRAM "Build the mipfold program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(MIPFOLD_TESTS "Build the tests, the benchmarks and the examples" OFF)

@@ -80,7 +80,7 @@ add_test(NAME Setup COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/dev/setup_test.sh)
 # The last group is whatever the others leave.
 set(others "")
 foreach(group IN ITEMS "Gl/*" "Cl/*" "Cpu/*" "Forms/*" "Cli.*" "Viewer*" "Record*" "Library*" "Export*" "Driver*"
-                        "Imitated/*" "Outputs*" "Released*")
+                        "Imitated/*" "Combinations*" "Outputs*" "Released*")
   string(REGEX REPLACE "[^A-Za-z]" "" name ${group})
   add_test(NAME ${name} COMMAND mipfold_tests --gtest_filter=${group})
   string(APPEND others ":${group}")
@@ -94,7 +94,7 @@ add_test(NAME NoDisplay COMMAND mipfold_tests --gtest_filter=Runtime.*)
 set_tests_properties(NoDisplay PROPERTIES ENVIRONMENT "DISPLAY=;WAYLAND_DISPLAY=")
 # The long groups start first, so that no core waits at the end.
 set_tests_properties(Gl Cl Vk PROPERTIES COST 100)
-set_tests_properties(Engine Cli Viewer Record Export Forms PROPERTIES COST 10)
+set_tests_properties(Engine Combinations Cli Viewer Record Export Forms PROPERTIES COST 10)
 
 # Oclgrind exits with 0 whatever it finds, so its output decides. The canary shows that it does find races.
 find_program(MIPFOLD_OCLGRIND oclgrind)

@@ -38,8 +38,10 @@ TEST_F(Textures, AWideFilterTakesEachBorderFromTheRightNeighbour) {
   std::vector<Image> faces(6);
   for (int face = 0; face < 6; ++face) faces[face] = direction_face(face, 16);
   save_texture("in.ktx2", {.faces = 6}, faces);
-  EXPECT_THAT(run("mipfold reduce in.ktx2 --mips --filter triangle -o out.dds").err,
-              HasSubstr("a cube map, 16x16 to 4 mip levels, triangle, edges from the neighbouring faces"));
+  EXPECT_THAT(
+      run("mipfold reduce in.ktx2 --mips --filter triangle -o out.dds").err,
+      HasSubstr(
+          "a cube map, 16x16 to 4 mip levels after level 0, triangle, edges from the neighbouring faces"));
   const io::ImageFile out = whole("out.dds");
   ASSERT_EQ(out.shape, (io::TextureShape{5, 1, 6}));
   // At an edge, an eighth of the triangle lies on the neighbour, whose first texel is 1/16 behind this face.

@@ -25,6 +25,12 @@ TEST_F(VkCommands, TheDeviceIsChosenByNumberOrName) {
   expect_done("mipfold " + reduce + devices().info(Api::vk).name.substr(0, 4));
 }
 
+TEST_F(VkCommands, ATransportNeedsNoOpenCl) {
+  expect_done(
+      "OCL_ICD_VENDORS=none.icd mipfold reduce pattern:noise:8x8 --by 2 -s vk.box --transport host-copy -o "
+      "out.png");
+}
+
 TEST_F(VkCommands, ExportForOneSizeNamesTheFlagForVulkan) {
   expect_refused("export --by 2 -s vk.fused -o out", 1, "--lang vulkan");
 }

@@ -32,6 +32,7 @@ constexpr const char* hlsl_to_spirv =
 struct SizedCase {
   Size size;
   Target target = Mips{};
+  std::optional<int> levels{};  // With level 0.
 };
 
 class ExportAnySize : public Cli {
@@ -49,7 +50,7 @@ class ExportAnySize : public Cli {
     if (const auto* to = std::get_if<To>(&one.target)) return text(one.size) + ", " + text(to->size);
     if (const auto* by = std::get_if<By>(&one.target))
       return fmt::format("{}, {}", text(one.size), by->factor);
-    return text(one.size);
+    return one.levels ? fmt::format("{}, {}", text(one.size), *one.levels) : text(one.size);
   }
 
   void build(const std::string& language, const std::string& flags) {
@@ -79,8 +80,9 @@ class ExportAnySize : public Cli {
       const std::string name = fmt::format("{} {}", to_string(one.size), to_string(one.target));
       write(name, {reinterpret_cast<const char*>(image.bytes().data()), image.bytes().size()});
       list += fmt::format("{{make_plan({}), \"{}\"}}, ", call_for(one), name);
-      for (reference::Level& level :
-           reference::answer(image.view(), make_task(one.size, srgba8, {one.target, rules})))
+      Task task = make_task(one.size, srgba8, {one.target, rules});
+      if (one.levels) task.levels.resize(*one.levels - 1);
+      for (reference::Level& level : reference::answer(image.view(), task))
         answers.emplace_back(name, std::move(level));
     }
     write("cases.hpp", cases_start + list + "}; }\n");
@@ -101,13 +103,21 @@ class ExportAnySize : public Cli {
 
 TEST_F(ExportAnySize, AChainIsExactAtEachSizeInEachLanguage) {
   for (const char* language : {"glsl", "vulkan", "hlsl"})
-    expect_exact(language, "--mips", {}, {{{1, 1}}, {{3, 2}}, {{200, 104}}, {{131, 77}}, {{4099, 3}}});
+    expect_exact(language, "--mips", {},
+                 {{{1, 1}},
+                  {{3, 2}},
+                  {{200, 104}},
+                  {{131, 77}},
+                  {{4099, 3}},
+                  {{99, 70}, Mips{}, 4},
+                  {{64, 72}, Mips{}, 6}});
   expect_exact("opencl", "--mips", {}, {{{3, 2}}, {{131, 77}}});
 }
 
 TEST_F(ExportAnySize, KeepsTheRules) {
   const Rules kaiser{.filter = Filter::kaiser, .edges = {Edge::wrap, Edge::mirror}};
-  expect_exact("vulkan", "--mips --filter kaiser --edge wrap,mirror", kaiser, {{{280, 138}}, {{75, 50}}});
+  expect_exact("vulkan", "--mips --filter kaiser --edge wrap,mirror", kaiser,
+               {{{280, 138}}, {{75, 50}, Mips{}, 3}});
   expect_exact("opencl", "--by 2 -s cl.fused:filter=mitchell", {.filter = Filter::mitchell},
                {{{75, 50}, By{4}}, {{9, 7}, To{{9, 3}}}});
   expect_exact("hlsl", "--mips --coverage 0.5", {.coverage = 0.5}, {{{3, 2}}, {{75, 50}}});

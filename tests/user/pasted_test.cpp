@@ -1,5 +1,6 @@
 // Shaders from Shadertoy and from engines.
 #include "core/patterns.hpp"
+#include "measure/scores.hpp"
 #include "runtime/choices.hpp"
 #include "support/cli.hpp"
 #include "user/checked.hpp"
@@ -96,6 +97,33 @@ TEST_F(PastedShaders, MayHavePassesAndDeclareAReduction) {
   EXPECT_GT(verified(choice, random_image({16, 12}, srgba8, 1), {By{4}}).unsafe_count, 0U);
 }
 
+TEST_F(PastedShaders, OneRunDownMakesEveryLevelEvenWithoutAlpha) {
+  const Choice choice = from_text("a.frag", R"(#version 330
+    uniform sampler2D scene;
+    in vec2 uv;
+    out vec3 colour;
+    // @pass down repeat=down
+    void main() { colour = texture(scene, uv).rgb; })");
+  const Image opaque =
+      convert(make_pattern("zoneplate", {32, 16}).view(), parse_format("rgba16f"), Conversion::keep_light);
+  const Result result = verified(choice, opaque, {Mips{}});
+  EXPECT_TRUE(result.is_exact());
+  EXPECT_EQ(result.passes, 10) << "each of five levels is made once, and converted";
+}
+
+TEST_F(PastedShaders, AnOffsetInTextureCoordinatesIsScoredAtTheRealSize) {
+  const auto aliasing_of = [](const std::string& offset) {
+    const Choice choice = from_text(
+        "a.frag", "uniform sampler2D scene;\nin vec2 uv;\nout vec4 c;\nvoid main() { vec2 d = " + offset +
+                      "; c = (texture(scene, uv - d) + texture(scene, uv + d)) / 2.0; }");
+    const Image image({128, 128}, parse_format("rgba16f"));
+    Result result = verified(choice, image, {By{2}});
+    add_scores(devices(), result, make_task(image.size(), image.format(), {By{2}}), [] {});
+    return result.scores.value().aliasing;
+  };
+  EXPECT_NEAR(aliasing_of("vec2(1.0 / 128.0)"), aliasing_of("1.0 / vec2(textureSize(scene, 0))"), 1e-3);
+}
+
 TEST_F(PastedShaders, WhatCannotRunSaysWhatIsExpected) {
   static_cast<void>(devices());
   for (const auto& [text, words] : std::initializer_list<std::pair<const char*, const char*>>{
@@ -106,6 +134,7 @@ TEST_F(PastedShaders, WhatCannotRunSaysWhatIsExpected) {
            {"uniform samplerCube sky; out vec4 c; void main() { c = texture(sky, vec3(1)); }",
             "the uniform sky"},
            {"uniform B { vec4 tint; }; out vec4 c; void main() { c = tint; }", "uniform block"},
+           {"layout(set = 0, binding = 1) uniform sampler2D a; out vec4 c; void main() {}", "Vulkan's GLSL"},
            {"#version 120\nvoid main() { gl_FragColor = vec4(1); }", "too old"},
            {"float4 main(float2 uv : TEXCOORD) : SV_Target { return 1; }", "HLSL"}})
     EXPECT_THAT(error_of(ErrorCode::bad_file, [&, text = text] { from_text("a.frag", text); }),

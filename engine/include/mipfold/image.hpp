@@ -52,8 +52,6 @@ class Image {
   Image() = default;
   /// Filled with zeros. Throws if a side is not positive or the format does not exist.
   Image(Size size, Format format);
-  /// The same, without the cost of the zeros. Write every byte before reading it.
-  [[nodiscard]] static Image unfilled(Size size, Format format);
 
   Image(const Image& other);
   Image& operator=(const Image& other) { return *this = Image(other); }
@@ -71,6 +69,8 @@ class Image {
   friend bool operator==(const Image& a, const Image& b);
 
  private:
+  friend Image unfilled_image(Size size, Format format);
+
   [[nodiscard]] std::size_t byte_count() const { return bytes_ ? byte_count_ : 0; }
 
   Size size_;

@@ -151,7 +151,7 @@ typedef struct mipfold_vk_image {
   int32_t height;
   uint32_t format;
   uint32_t levels;
-  uint32_t layers;
+  uint32_t layers; /* 0 means 1. */
   uint32_t usage;
   uint32_t flags;
   uint32_t reserved; /* It must be 0. */

@@ -21,9 +21,8 @@ namespace mipfold::api {
          nearest_name(name, own), fmt::join(own, ", "));
   Choice choice = name == "auto" ? default_choice(api_of(kind)) : Choice::parse(method.strategy);
   if (choice.strategy().shader_kind != kind)
-    fail(ErrorCode::unsupported,
-         "this call runs the {}.* strategies, and not {}; `mipfold export` writes out others", family,
-         choice.name());
+    fail(ErrorCode::unsupported, "this call runs the {}.* strategies that are shaders or kernels, and not {}",
+         family, choice.name());
   return choice;
 }
 

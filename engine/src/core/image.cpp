@@ -5,6 +5,7 @@
 
 #include "core/geometry.hpp"
 #include "core/task.hpp"
+#include "core/texels.hpp"
 
 namespace mipfold {
 
@@ -13,11 +14,11 @@ const std::byte* ImageView::row(int y) const {
   return pixels + pitch * y;
 }
 
-Image::Image(Size size, Format format) : Image(unfilled(size, format)) {
+Image::Image(Size size, Format format) : Image(unfilled_image(size, format)) {
   std::memset(bytes_.get(), 0, byte_count_);
 }
 
-Image Image::unfilled(Size size, Format format) {
+Image unfilled_image(Size size, Format format) {
   check_shape(size, format);
   Image image;
   image.size_ = size;
@@ -27,7 +28,8 @@ Image Image::unfilled(Size size, Format format) {
   return image;
 }
 
-Image::Image(const Image& other) : Image(other.bytes_ ? unfilled(other.size_, other.format_) : Image()) {
+Image::Image(const Image& other)
+    : Image(other.bytes_ ? unfilled_image(other.size_, other.format_) : Image()) {
   std::copy_n(other.bytes_.get(), byte_count_, bytes_.get());
 }
 

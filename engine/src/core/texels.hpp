@@ -15,6 +15,9 @@ void unpack(Format format, const std::byte* bytes, std::span<Texel> texels);
 /// Rounds to nearest. Integer formats clamp, and take NaN as 0.
 void pack(Format format, std::span<const Texel> texels, std::byte* bytes);
 
+/// Without the cost of filling it with zeros. Write every byte before reading it.
+[[nodiscard]] Image unfilled_image(Size size, Format format);
+
 [[nodiscard]] Texel texel_at(ImageView image, int x, int y);
 [[nodiscard]] bool has_non_finite(ImageView image);
 [[nodiscard]] bool has_negative(ImageView image);

@@ -235,7 +235,8 @@ std::map<std::string, std::string> any_size_files(Language language, const Choic
   if (choice.strategy().file || !choice.strategy().name.ends_with(".fused") ||
       choice.knobs().odd != Knobs::Odd::exact)
     fail(ErrorCode::unsupported,
-         "--lang exports the exact fused strategies, for any size. Without it, {} is exported for one size",
+         "--lang exports the exact fused strategies, for any size. Without it, {} is exported for one size, "
+         "in its own API",
          choice.name());
   if (language != Language::opencl) gl::check_image_store(task.format);
   Limits used = limits;

@@ -92,7 +92,7 @@ Recoding recoding_for(const Codec& codec, const Texture<ImageView>& texture, For
     recoding.background = options.file.background.value_or(Background{1, 1, 1});
     recoding.alpha = alpha_of(options) == Alpha::premultiplied ? AlphaChange::none : AlphaChange::multiply;
   }
-  if (drops_alpha)
+  if (drops_alpha && (!job.compression || has_alpha_that(texture, [](double alpha) { return alpha < 1; })))
     job.loses(!recoding.background ? "its alpha channel"
               : options.file.background
                   ? "its alpha channel: the image is put on the background colour"

@@ -30,7 +30,10 @@ Axis at_ratio(const Axis& axis, int target) {
 }
 
 // A short side with the same ratio. Where footprints differ from texel to texel, it has each kind of them.
-Axis test_length(const Axis& axis) {
+// A user's shader gets the real length, because its offsets may be fixed fractions of the image.
+Axis test_length(const Axis& axis, const Choice& choice) {
+  if (choice.strategy().file && axis.target >= min_test_texels && axis.source <= max_test_side)
+    return axis.unit == 1 ? at_ratio(axis, axis.source / axis.step) : axis;
   if (axis.unit <= min_test_texels) return at_ratio(axis, axis.unit * ceil_div(min_test_texels, axis.unit));
   return axis.source <= max_test_side ? axis
                                       : at_ratio(axis, static_cast<int>(max_test_side / ratio_of(axis)));
@@ -60,10 +63,10 @@ Scorer::Scorer(Devices& devices, const Result& result, const Task& task)
   const auto aliased = [](double ratio) {
     return Band{nyquist_frequency, std::min(max_scored_frequency, nyquist_frequency * ratio)};
   };
-  plan_side(Direction::across, {test_length(footprint.x), test_thickness(footprint.y, choice_)},
+  plan_side(Direction::across, {test_length(footprint.x, choice_), test_thickness(footprint.y, choice_)},
             aliased(across), across >= down);
-  plan_side(Direction::down, {test_thickness(footprint.x, choice_), test_length(footprint.y)}, aliased(down),
-            across < down);
+  plan_side(Direction::down, {test_thickness(footprint.x, choice_), test_length(footprint.y, choice_)},
+            aliased(down), across < down);
   steps_.emplace_back([this] {
     std::ranges::sort(response_.step, {}, &Response::Sample::x);
     response_.scores = sums_;

@@ -211,6 +211,9 @@ std::string trade_between(const Result& a, const Result& b, std::string_view nam
                           std::string_view name_b) {
   if (!a.device_us || !b.device_us) return {};
   std::vector<std::string> changes = score_changes(a, b);
+  if (b.rules.coverage && !a.rules.coverage) changes.emplace_back("keeps the alpha test's coverage");
+  if (b.rules.op == Op::normal && a.rules.op == Op::mean)
+    changes.emplace_back("keeps normals at unit length");
   const std::string opening = changes.empty()
                                   ? fmt::format("{} and {} compute different things.", name_a, name_b)
                                   : fmt::format("Compared with {},", name_a);

@@ -63,6 +63,9 @@ ProgramParts pasted_program(const ShaderFile& file, const Pipeline& pipeline, co
   if (uses_any(used, "SV_Target SV_TARGET SV_Position SV_POSITION Texture2D SamplerState") &&
       !used.contains("vec4"))
     refuse_shader("it looks like HLSL");
+  static const std::regex vulkan_layout(R"(\blayout *\([^)]*\b(set *=|push_constant))");
+  if (std::regex_search(without_comments(pass.code), vulkan_layout))
+    refuse_shader("it is Vulkan's GLSL; remove `set =`, and make any push constants plain uniforms");
   std::string start = version_line(file) + file.extensions();
   const std::set<std::string> declared = declared_uniforms(pass.code);
   const auto declare = [&](std::string_view uniform) {
@@ -109,6 +112,7 @@ Pipeline with_conversions(Pipeline pipeline, const Task& task, int output_length
       last.has_declared_format = true;
     }
     passes.push_back({std::string(encoding_pass), last.line, last.size});
+    pipeline.ends_with_conversion = true;
   }
   if (needs_floats || task.rules.non_finite == NonFinite::zero)
     passes.insert(passes.begin(),

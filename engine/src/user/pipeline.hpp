@@ -50,6 +50,7 @@ struct Pipeline {
   OwnRules rules{};
   bool is_other_filter = false;
   std::vector<Knob> knobs{};
+  bool ends_with_conversion = false;  ///< Whether mipfold added the last pass, to store the result.
 
   [[nodiscard]] bool has_named_passes() const { return !passes.front().name.empty(); }
 };

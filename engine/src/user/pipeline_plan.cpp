@@ -51,9 +51,9 @@ void add_runs_up(std::vector<SizedRun>& runs, const DeclaredPass& pass, Size siz
   runs.push_back({&pass, index, {goal}});
 }
 
-std::vector<SizedRun> sized_runs(const Pipeline& pipeline, Size source, Size target) {
+std::vector<SizedRun> sized_runs(std::span<const DeclaredPass> passes, Size source, Size target) {
   std::vector<SizedRun> runs;
-  for (const DeclaredPass& pass : pipeline.passes) {
+  for (const DeclaredPass& pass : passes) {
     const Size input = runs.empty() ? source : runs.back().sizes.back();
     const Size goal{pass.size[0].length(source.width, target.width),
                     pass.size[1].length(source.height, target.height)};
@@ -67,22 +67,22 @@ std::vector<SizedRun> sized_runs(const Pipeline& pipeline, Size source, Size tar
   return runs;
 }
 
-// Makes the last image of this size a result, unless there is none or it has a format of its own.
-bool claim_result(std::vector<SizedRun>& runs, Size size, SurfaceId result) {
-  const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const SizedRun& each) {
-    return std::ranges::count(each.sizes, size) != 0;
-  });
-  if (run == runs.rend()) return false;
-  run->surfaces[std::ranges::find(run->sizes, size) - run->sizes.begin()] = result;
-  return !run->declared->format;
-}
-
 // Empty unless one run through the file passes every mip level.
 std::vector<SizedRun> runs_through_all_levels(const Pipeline& pipeline, const Task& task) {
-  if (!task.is_mips() || pipeline.passes.back().repeat != DeclaredPass::Repeat::down) return {};
-  std::vector<SizedRun> runs = sized_runs(pipeline, task.size, {1, 1});
-  for (int level = 0; level < std::ssize(task.levels); ++level)
-    if (!claim_result(runs, task.levels[level].target(), result_surface(level))) return {};
+  const auto own =
+      std::span(pipeline.passes).first(pipeline.passes.size() - (pipeline.ends_with_conversion ? 1 : 0));
+  if (!task.is_mips() || own.back().repeat != DeclaredPass::Repeat::down) return {};
+  std::vector<SizedRun> runs = sized_runs(own, task.size, {1, 1});
+  for (int level = 0; level < std::ssize(task.levels); ++level) {
+    const Size size = task.levels[level].target();
+    const auto run = std::find_if(runs.rbegin(), runs.rend(), [&](const SizedRun& each) {
+      return std::ranges::count(each.sizes, size) != 0;
+    });
+    if (run == runs.rend()) return {};
+    if (pipeline.ends_with_conversion) continue;
+    if (run->declared->format) return {};
+    run->surfaces[std::ranges::find(run->sizes, size) - run->sizes.begin()] = result_surface(level);
+  }
   return runs;
 }
 
@@ -162,12 +162,23 @@ PassRun add_passes(Plan& plan, std::vector<SizedRun> runs, const Round& round, c
 PassRun add_round(Plan& plan, const Pipeline& pipeline, const Round& round, SurfaceId result,
                   const PassMaker& make_pass) {
   const Size target = plan.surfaces[result];
-  std::vector<SizedRun> runs = sized_runs(pipeline, plan.surfaces[round.start], target);
+  std::vector<SizedRun> runs = sized_runs(pipeline.passes, plan.surfaces[round.start], target);
   if (const Size made = runs.back().sizes.back(); made != target)
     fail(ErrorCode::unsupported, "{}:{}: the last pass makes {}, but the result is {}; write size=target",
          pipeline.file_name, pipeline.passes.back().line, to_string(made), to_string(target));
   runs.back().surfaces.back() = result;
   return add_passes(plan, std::move(runs), round, make_pass);
+}
+
+// Stores each mip level from the last scratch image of its size.
+void add_conversions(Plan& plan, const Pipeline& pipeline, const Task& task, const PassMaker& make_pass) {
+  for (int level = 0; level < plan.results; ++level) {
+    const Size size = task.levels[level].target();
+    auto image = static_cast<SurfaceId>(plan.surfaces.size()) - 1;
+    while (plan.surfaces[image] != size) --image;
+    add_passes(plan, {{&pipeline.passes.back(), 0, {size}, {result_surface(level)}}},
+               {source_surface, image, task.levels[level]}, make_pass);
+  }
 }
 
 // With a wide filter, a mip level comes from the unrounded level before. So the last pass runs again to make
@@ -235,6 +246,7 @@ Plan plan_pipeline(const Pipeline& pipeline, const Task& task, const Limits& lim
     });
   } else if (auto runs = runs_through_all_levels(pipeline, task); !runs.empty()) {
     add_passes(plan, std::move(runs), {source_surface, source_surface, task.levels.back()}, make_pass);
+    if (pipeline.ends_with_conversion) add_conversions(plan, pipeline, task, make_pass);
   } else {
     SurfaceId start = source_surface;
     for (int level = 0; level < plan.results; ++level) {

@@ -31,6 +31,9 @@ constexpr std::size_t memory_budget = 256 << 20;
 std::string describe_work(const Task& task, io::TextureShape shape) {
   std::string text = describe(task);
   if (shape.images_per_level() > 1) text.insert(0, io::describe_slices(shape) + ", ");
+  if (task.is_mips()) text += " after level 0";
+  if (task.rules.op != Op::mean) text += fmt::format(", op {}", name_of(task.rules.op));
+  if (task.rules.coverage) text += fmt::format(", coverage {}", *task.rules.coverage);
   if (!task.rules.filter->is_box()) text += fmt::format(", {}", task.rules.filter->name);
   if (reads_across_faces(task, shape.faces)) return text + ", edges from the neighbouring faces";
   return task.rules.edges == Edges{} ? text : text + ", edge " + to_string(task.rules.edges);
@@ -211,10 +214,11 @@ void Batch::convert(std::size_t index, Outcome& outcome) {
   if (alpha_overflowed(*task, file.image(), reduced.levels))
     outcome.warnings.push_back(
         input + ": colour × alpha overflowed to infinity. If alpha is not opacity, use --alpha independent");
-  if (task->rules.transfer == Transfer::srgb && rules.color == Color::automatic &&
-      colour_count(task->format) == 3 && looks_like_normal_map(file.image().view()))
-    outcome.warnings.push_back(
-        input + " looks like a normal map, but is averaged as sRGB colour; for normals, use --op normal");
+  if (const auto warning = normal_map_warning(input, file.image().view(), rules))
+    outcome.warnings.push_back(*warning);
+  if (task->is_mips() && file.metadata.stored_shape.levels > 1)
+    outcome.warnings.push_back(input +
+                               " has mip levels of its own. They are not kept, but made again from level 0");
 
   if (!task->is_mips() && reduced.levels.size() == 1)
     outcome.numbers = few_texels_text(reduced.levels.front().view());
@@ -235,12 +239,11 @@ void Batch::convert(std::size_t index, Outcome& outcome) {
     outcome.warnings.push_back(
         input + " has no negative values, but the filter's result has; --negative zero replaces them with 0");
   outcome.warnings.insert(outcome.warnings.end(), written.warnings.begin(), written.warnings.end());
-  outcome.summary = fmt::format("{}{}: {}, {}", path.string(),
-                                settings_.names.splits_levels(input) ? " and the other levels" : "",
-                                describe_work(*task, file.shape), reduced.how);
+  outcome.output = path.string() + (settings_.names.splits_levels(input) ? " and the other levels" : "");
+  outcome.work = fmt::format("{}, {}", describe_work(*task, file.shape), reduced.how);
   if (const auto compression = settings_.file.compression)
-    outcome.summary += fmt::format("; {} adds an RMS error of {:.2f} and a max error of {}, of 255",
-                                   name_of(*compression), written.error.rms(), written.error.max);
+    outcome.work += fmt::format("; {} adds an RMS error of {:.2f} and a max error of {}, of 255",
+                                name_of(*compression), written.error.rms(), written.error.max);
 }
 
 void Batch::run(const std::function<void(std::size_t, const Outcome&)>& report) {

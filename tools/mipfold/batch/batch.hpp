@@ -21,7 +21,8 @@ struct StageTimes {
 
 /// The result for one input.
 struct Outcome {
-  std::string summary{};  ///< Names the output, the strategy and the device.
+  std::string output{};  ///< Names the files.
+  std::string work{};    ///< Names the request, the strategy and the device.
   std::vector<std::string> warnings{};
   std::optional<Error> error{};
   StageTimes times{};

@@ -1,5 +1,6 @@
 #include "cli/inputs.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "core/fail.hpp"
@@ -17,6 +18,8 @@ io::ImageFile load(const std::string& name, const Options& options) {
   if (shape.images_per_level() > 1 && !options.part.slice)
     file.warnings.push_back(fmt::format("is {}, and only {} is used; --slice chooses",
                                         io::describe_slices(shape), io::slice_name(shape, 0)));
+  if (file.metadata.is_compressed && file.shape.levels > 1 && options.target == Target{Mips{}})
+    file.warnings.emplace_back("is compressed, and the error of file.mips includes that of the compression");
   for (const std::string& warning : io::warnings_on(name, file.image().view(), file.warnings, options.rules))
     warn("warning: " + warning);
   return file;
@@ -47,7 +50,11 @@ Devices::ContextOpener context_opener(const DeviceOptions& options) {
 
 void start_devices(Devices& devices, std::span<const Choice> choices) {
   if (!devices.options().gl_device.empty()) static_cast<void>(devices.gl());
-  if (devices.options().transport || !devices.options().cl_device.empty()) devices.backend(Api::cl);
+  const auto uses = [&](Api api) {
+    return std::ranges::any_of(choices, [&](const Choice& choice) { return choice.strategy().api == api; });
+  };
+  if (devices.options().transport) devices.backend(uses(Api::vk) && !uses(Api::cl) ? Api::vk : Api::cl);
+  if (!devices.options().cl_device.empty()) devices.backend(Api::cl);
   if (!devices.options().vk_device.empty()) devices.backend(Api::vk);
   for (const Choice& choice : choices) devices.try_open(choice.strategy().api);
   for (const DeviceInfo& device : devices.open_devices())

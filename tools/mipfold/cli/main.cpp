@@ -22,6 +22,7 @@ Exit run(int argc, char** argv) {
       "mipfold");
   app.set_version_flag("--version", "mipfold " MIPFOLD_VERSION);
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // A word that starts with / is a path.
 
   Options options;
   add_commands(app, options);

@@ -85,7 +85,7 @@ Exit reduce(const Options& options) {
     if (outcome.error)
       errors.emplace(input, *outcome.error);
     else
-      tell(outcome.summary);
+      tell(outcome.output + ": " + outcome.work);
     if (count == 1 && !outcome.error) print(outcome.numbers);
     for (std::size_t stage = 0; stage < times.microseconds.size(); ++stage)
       times.microseconds.at(stage) += outcome.times.microseconds.at(stage);

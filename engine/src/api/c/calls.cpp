@@ -90,7 +90,7 @@ VulkanImage vulkan_image_of(const mipfold_vk_image* given) {
           static_cast<VkFormat>(image.format),
           {image.width, image.height},
           image.levels,
-          image.layers,
+          image.layers != 0 ? image.layers : 1,
           image.usage,
           image.flags};
 }

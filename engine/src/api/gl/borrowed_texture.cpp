@@ -53,7 +53,7 @@ BorrowedTexture BorrowedTexture::inspect(GLuint name, std::optional<int> level) 
     fail(ErrorCode::bad_request, "{} is not a texture of this context", name);
   }
   BorrowedTexture texture{name};
-  texture.target = texture.parameter(GL_TEXTURE_TARGET);
+  texture.target = target_of(name);
   constexpr std::array<GLenum, 4> targets{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP,
                                           GL_TEXTURE_CUBE_MAP_ARRAY};
   if (std::ranges::count(targets, texture.target) == 0)

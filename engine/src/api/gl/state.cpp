@@ -1,5 +1,7 @@
 #include "api/gl/state.hpp"
 
+#include <algorithm>
+
 namespace mipfold::api {
 namespace {
 
@@ -12,6 +14,24 @@ constexpr std::array<GLenum, 14> pixel_settings{
     GL_PACK_ROW_LENGTH,  GL_UNPACK_ROW_LENGTH,  GL_PACK_IMAGE_HEIGHT, GL_UNPACK_IMAGE_HEIGHT,
     GL_PACK_SKIP_PIXELS, GL_UNPACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS,    GL_UNPACK_SKIP_ROWS,
     GL_PACK_SKIP_IMAGES, GL_UNPACK_SKIP_IMAGES};
+
+// Each target, with the query for its binding.
+constexpr std::array<std::pair<GLenum, GLenum>, 11> texture_targets{
+    {{GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
+     {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
+     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+     {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+     {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
+     {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+     {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+     {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
+     {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+     {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE}}};
+
+GLuint texture_bound_to(GLenum target) {
+  return gl::integer(std::ranges::find(texture_targets, target, &std::pair<GLenum, GLenum>::first)->second);
+}
 
 // Each with the interface that lists its subroutine uniforms.
 constexpr std::array<std::pair<GLenum, GLenum>, 6> stages{
@@ -114,15 +134,23 @@ SavedPixelStore::~SavedPixelStore() {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack_buffer_);
 }
 
-BoundTexture::BoundTexture(GLenum target, GLuint name)
-    : target_(target),
-      before_(gl::integer(target == GL_TEXTURE_2D         ? GL_TEXTURE_BINDING_2D
-                          : target == GL_TEXTURE_2D_ARRAY ? GL_TEXTURE_BINDING_2D_ARRAY
-                          : target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_BINDING_CUBE_MAP
-                                                          : GL_TEXTURE_BINDING_CUBE_MAP_ARRAY)) {
+BoundTexture::BoundTexture(GLenum target, GLuint name) : target_(target), before_(texture_bound_to(target)) {
   glBindTexture(target_, name);
 }
 
 BoundTexture::~BoundTexture() { glBindTexture(target_, before_); }
+
+GLenum target_of(GLuint texture) {
+  std::array<GLuint, texture_targets.size()> before{};
+  for (std::size_t i = 0; i < before.size(); ++i) before[i] = texture_bound_to(texture_targets[i].first);
+  glBindTextureUnit(gl::integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0, texture);
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    const GLenum target = texture_targets[i].first;
+    if (texture_bound_to(target) != texture) continue;
+    glBindTexture(target, before[i]);
+    return target;
+  }
+  return GL_NONE;
+}
 
 }  // namespace mipfold::api

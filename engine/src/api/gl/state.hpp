@@ -72,7 +72,11 @@ class BoundTexture {
 
  private:
   GLenum target_;
-  int before_;
+  GLuint before_;
 };
+
+/// Such as GL_TEXTURE_2D. It finds that out by binding the texture, because Mesa refuses the query
+/// GL_TEXTURE_TARGET in a compatibility context.
+[[nodiscard]] GLenum target_of(GLuint texture);
 
 }  // namespace mipfold::api

@@ -19,22 +19,23 @@ VkFormat in_rgba_order(VkFormat format, Op op) {
   return format == VK_FORMAT_B8G8R8A8_SRGB ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
 }
 
-void require_flag(VkFlags flags, VkFlags flag, std::string_view name, std::string_view purpose) {
-  if ((flags & flag) == 0) fail(ErrorCode::bad_request, "the image needs {} {}", name, purpose);
-}
-
 void check_flags(const vk::Device& device, const VulkanImage& image, const Plan& plan) {
-  require_flag(image.usage, VK_IMAGE_USAGE_SAMPLED_BIT, "VK_IMAGE_USAGE_SAMPLED_BIT", "to be read");
-  require_flag(image.usage, VK_IMAGE_USAGE_STORAGE_BIT, "VK_IMAGE_USAGE_STORAGE_BIT", "to be written");
+  std::vector<std::string_view> missing;
+  const auto require = [&](VkFlags flags, VkFlags flag, std::string_view text) {
+    if ((flags & flag) == 0) missing.push_back(text);
+  };
+  require(image.usage, VK_IMAGE_USAGE_SAMPLED_BIT, "VK_IMAGE_USAGE_SAMPLED_BIT to be read");
+  require(image.usage, VK_IMAGE_USAGE_STORAGE_BIT, "VK_IMAGE_USAGE_STORAGE_BIT to be written");
   const bool sampler_decodes = std::ranges::any_of(plan.passes, [](const Pass& pass) {
     return std::get<Launch>(pass.work).sampling == Sampling::bilinear_srgb;
   });
   if (sampler_decodes || image.format != vk::storage_format(plan.format))
-    require_flag(image.flags, VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT, "VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT",
-                 "for views in another format");
+    require(image.flags, VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT,
+            "VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT for views in another format");
   if ((device.features_of(image.format) & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT) == 0)
-    require_flag(image.flags, VK_IMAGE_CREATE_EXTENDED_USAGE_BIT, "VK_IMAGE_CREATE_EXTENDED_USAGE_BIT",
-                 "because shaders cannot store to its format");
+    require(image.flags, VK_IMAGE_CREATE_EXTENDED_USAGE_BIT,
+            "VK_IMAGE_CREATE_EXTENDED_USAGE_BIT because shaders cannot store to its format");
+  if (!missing.empty()) fail(ErrorCode::bad_request, "the image needs {}", fmt::join(missing, ", and "));
 }
 
 Plan checked_plan(const vk::Device& device, const VulkanImage& image, const Method& method) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/coverage.hpp"
+#include "core/texels.hpp"
 
 namespace mipfold::cpu {
 namespace {
@@ -21,7 +22,7 @@ Executor::Executor(const Plan& plan, std::span<const OutputImage> outputs, int t
       outputs_(outputs.begin(), outputs.end()),
       histogram_(plan.rules.coverage ? coverage_bins : 0) {
   for (auto level = static_cast<int>(outputs.size()); level < plan.results; ++level) {
-    Image& image = results_.emplace_back(Image::unfilled(plan.surfaces[result_surface(level)], plan.format));
+    Image& image = results_.emplace_back(unfilled_image(plan.surfaces[result_surface(level)], plan.format));
     outputs_.push_back({image.size(), image.bytes().data()});
   }
   for (OutputImage& output : outputs_)

@@ -93,8 +93,7 @@ struct Perform {
   [[nodiscard]] std::string write_chain(const SaveFile& save) const {
     const Choice& choice = view.slots.at(save.slot);
     const Rules rules = view.rules_of(save.slot);
-    std::string notes = fmt::format(": every mip level, by {} with filter {} and edge {}",
-                                    choice.with({}).name(), name_of(rules.filter), to_string(rules.edges));
+    std::string notes;
     const auto note = [&](const std::string& words) { notes += ". " + words; };
     batch::Batch work(
         {{view.image_name()},
@@ -102,13 +101,14 @@ struct Perform {
          {Mips{}, rules},
          view.setup.format,
          choice,
-         {view.setup.part.layer}},
+         {view.setup.part.layer},
+         {.compression = save.compression}},
         [&]() -> Devices& { return session.devices(); }, note);
     batch::Outcome done;
     work.run([&](std::size_t /*input*/, const batch::Outcome& outcome) { done = outcome; });
     if (done.error) throw Error(*done.error);
     std::ranges::for_each(done.warnings, note);
-    return notes;
+    return ": " + done.work + notes;
   }
 
   [[nodiscard]] std::string write_script(const SaveFile& save) const {
@@ -146,7 +146,10 @@ void perform(const Action& action, Session& session, const WindowServices& windo
 std::string default_name(const SaveFile& save, const View& view) {
   if (save.kind == SaveFile::Kind::view) return "view.toml";
   if (save.kind == SaveFile::Kind::script) return "script.toml";
-  if (save.kind == SaveFile::Kind::mip_chain) return fmt::format("mips_{:c}.ktx2", 'a' + save.slot);
+  if (save.kind == SaveFile::Kind::mip_chain)
+    return io::is_pattern(view.image_name())
+               ? "mips.ktx2"
+               : std::filesystem::path(view.image_name()).stem().string() + "_mips.ktx2";
   if (save.kind != SaveFile::Kind::copy_to_edit)
     return save.kind == SaveFile::Kind::screenshot ? "screenshot.png" : "result.png";
   if (!save.example.empty()) return "my_" + save.example.substr(example_prefix.size());

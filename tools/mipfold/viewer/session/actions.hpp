@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "io/compression.hpp"
 #include "lab/why.hpp"
 #include "viewer/script.hpp"
 #include "viewer/session/status.hpp"
@@ -21,6 +22,7 @@ struct SaveFile {
   int slot = 0;
   std::string path{};
   std::string example{};  ///< If set, the copy is of this and not of the slot's strategy.
+  std::optional<io::Compression> compression{};  ///< For a mip chain.
 };
 struct CopyCommand {};
 /// Starts or stops a recording.

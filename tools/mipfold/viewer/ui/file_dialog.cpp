@@ -59,9 +59,20 @@ bool submit(const Frame& frame, FileDialog& dialog, std::string name) {
   return true;
 }
 
+void compression_choice(SaveFile& save) {
+  if (ImGui::RadioButton("Uncompressed", !save.compression)) save.compression.reset();
+  for (const std::string_view name : names_in(io::Compression{})) {
+    const io::Compression compression = io::parse_compression(name);
+    ImGui::SameLine();
+    if (ImGui::RadioButton(upper_case(name).c_str(), save.compression == compression))
+      save.compression = compression;
+  }
+}
+
 // Returns whether the dialog should close.
 bool dialog_body(const Frame& frame, FileDialog& dialog) {
-  const bool saves = std::holds_alternative<SaveFile>(dialog.action);
+  auto* save = std::get_if<SaveFile>(&dialog.action);
+  const bool saves = save != nullptr;
   std::optional<std::string> chosen;
   text(elided(dialog.folder.string(), em(38)), muted);
   ImGui::BeginChild("names", {em(38), em(20)});
@@ -74,6 +85,7 @@ bool dialog_body(const Frame& frame, FileDialog& dialog) {
       chosen = name;
   }
   ImGui::EndChild();
+  if (saves && save->kind == SaveFile::Kind::mip_chain) compression_choice(*save);
   if (std::exchange(dialog.wants_focus, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(em(38));
   const bool has_entered =

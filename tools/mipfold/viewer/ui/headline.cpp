@@ -100,8 +100,10 @@ std::string headline_of(const Frame& frame) {
   for (const int slot : {0, 1})
     if (const auto& result = frame.slots[slot].result;
         result && result->distance && is_file_mips(result->used))
-      return fmt::format("The file's own mip levels are up to {} from the reference.",
-                         format_error(result->distance->error, frame.task().format));
+      return fmt::format(
+          "The file's own mip levels are up to {} from the reference{}.",
+          format_error(result->distance->error, frame.task().format),
+          frame.snapshot.source->metadata().is_compressed ? ", which includes their compression" : "");
   if (waits_for_scores(frame)) return "Measuring sharpness and aliasing…";
   if (!frame.slots[0].is_timed || !frame.slots[1].is_timed)
     return frame.view.is_paused ? "Paused." : "Measuring…";
