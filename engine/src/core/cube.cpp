@@ -52,40 +52,79 @@ const std::byte* texel_around(std::span<const Image> faces, int face, int x, int
 
 // The border is a whole number of texels in both the source and the target, so the face's footprints stay
 // put.
-Image reduce_face(std::span<const Image> faces, int face, const Axis& axis, const Rules& rules, Format format,
-                  const ImageReducer& reduce) {
-  const int periods = ceil_div(static_cast<int>(std::ceil(shape_of(rules.filter).radius)), axis.unit);
-  const int target_border = periods * axis.unit;
+int border_periods(const Axis& axis, Filter filter) {
+  return ceil_div(static_cast<int>(std::ceil(shape_of(filter).radius)), axis.unit);
+}
+
+Image with_filter_border(std::span<const Image> faces, int face, const Axis& axis, Filter filter) {
+  return face_with_border(faces, face, border_periods(axis, filter) * axis.step);
+}
+
+// Reduces a face that has that border, and cuts the border off.
+Image reduce_face(Image source, const Axis& axis, const Rules& rules, const ImageReducer& reduce) {
+  const int target_border = border_periods(axis, rules.filter) * axis.unit;
   const int side = axis.target + 2 * target_border;
-  Image source = face_with_border(faces, face, periods * axis.step);
-  if (source.format() != format) source = convert(source.view(), format, rules);
   const Target target = axis.unit == 1 ? Target{By{axis.step}} : Target{To{{side, side}}};
-  const auto results = reduce(source, make_task(source.size(), format, {target, rules}));
+  const auto results = reduce(source, make_task(source.size(), source.format(), {target, rules}));
   return copy_part(results.front().view(), target_border, target_border, {axis.target, axis.target}, {});
 }
 
-std::vector<Image> reduce_cube(std::span<const Image> faces, const Request& request,
-                               const ImageReducer& reduce) {
-  const Format format = faces.front().format();
-  const Task task = make_task(faces.front().size(), format, request);
-  if (task.rules.coverage)
-    fail(ErrorCode::unsupported, "in a cube map, --coverage takes only the box filter");
-  // Each mip level comes from the unrounded level before it.
-  const Format working =
-      task.is_mips() ? Format{format.channels, Encoding::float32, Transfer::linear} : format;
+// Takes the steps that a carried level must not have had, and converts it to the task's format.
+Image stored_level(Image level, const Task& task, const Rules& asked) {
+  std::vector<Texel> row(level.size().width);
+  for (int y = 0; y < level.size().height; ++y) {
+    unpack(level.format(), level.row(y), row);
+    for (Texel& texel : row) {
+      const double length = std::hypot(texel[0], texel[1], texel[2]);
+      for (int c = 0; c < 3 && task.rules.op == Op::normal; ++c)
+        texel[c] = length < min_normal_length ? static_cast<double>(c == 2) : texel[c] / length;
+      for (double& value : texel)
+        if (task.rules.negative == Negative::zero && value < 0 && std::isfinite(value)) value = 0;
+    }
+    pack(level.format(), row, level.row(y));
+  }
+  return convert(level.view(), task.format, asked);
+}
+
+// Each mip level comes from the unrounded level before it, in floats. Its normals are not unit length yet.
+std::vector<Image> cube_mips(std::span<const Image> faces, const Task& task, const Rules& asked,
+                             const ImageReducer& reduce) {
+  Format working{task.format.channels, Encoding::float32, Transfer::linear};
+  Rules rules = asked;
+  rules.negative = Negative::keep;
+  if (asked.op == Op::normal) {
+    rules = {.color = Color::linear,
+             .alpha = Alpha::independent,
+             .non_finite = asked.non_finite,
+             .filter = asked.filter};
+    if (working.channels == Channels::rg) working.channels = Channels::rgb;
+  }
   std::vector<Image> results;
   std::vector<Image> before;
   for (const Footprint& footprint : task.levels) {
-    const Axis axis =
-        task.is_mips() ? Axis::even(faces.front().size().width, footprint.x.target) : footprint.x;
+    const Axis axis = Axis::even(faces.front().size().width, footprint.x.target);
     std::vector<Image> level;
     for (int face = 0; face < cube_faces; ++face) {
-      level.push_back(reduce_face(faces, face, axis, request.rules, working, reduce));
-      results.push_back(convert(level.back().view(), format, request.rules));
+      Image source = with_filter_border(faces, face, axis, asked.filter);
+      if (source.format() != working) source = convert(source.view(), working, asked);
+      level.push_back(reduce_face(std::move(source), axis, rules, reduce));
+      results.push_back(stored_level(level.back(), task, asked));
     }
     before = std::move(level);
     faces = before;
   }
+  return results;
+}
+
+std::vector<Image> reduce_cube(std::span<const Image> faces, const Task& task, const Rules& asked,
+                               const ImageReducer& reduce) {
+  if (task.rules.coverage)
+    fail(ErrorCode::unsupported, "in a cube map, --coverage takes only the box filter");
+  if (task.is_mips()) return cube_mips(faces, task, asked, reduce);
+  const Axis& axis = task.levels.front().x;
+  std::vector<Image> results(cube_faces);
+  for (int face = 0; face < cube_faces; ++face)
+    results[face] = reduce_face(with_filter_border(faces, face, axis, asked.filter), axis, asked, reduce);
   return results;
 }
 
@@ -110,8 +149,9 @@ std::vector<Image> reduce_slices(std::span<Image> slices, int faces, const Reque
   const std::size_t together = reads_across_faces(task, faces) ? cube_faces : 1;
   std::vector<Image> all(slices.size() * task.levels.size());
   for (std::size_t first = 0; first < slices.size(); first += together) {
-    std::vector<Image> made = together == 1 ? reduce(slices[first], task)
-                                            : reduce_cube(slices.subspan(first, together), request, reduce);
+    std::vector<Image> made = together == 1
+                                  ? reduce(slices[first], task)
+                                  : reduce_cube(slices.subspan(first, together), task, request.rules, reduce);
     for (std::size_t i = 0; i < made.size(); ++i)
       all.at(i / together * slices.size() + first + i % together) = std::move(made[i]);
   }

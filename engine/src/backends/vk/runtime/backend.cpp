@@ -75,7 +75,8 @@ struct VkBackend::Flush {
       : plan(flush_plan(ShaderKind::vulkan, queue.device().limits())),
         unused(queue, std::nullopt, {1, 1}, rgba8, storage_format(rgba8)),
         executor(queue.pipelines(), plan),
-        binding(executor.bind(std::array{unused.texture().region()})) {
+        binding(executor.bind(std::array{unused.texture().region()})),
+        commands(queue.record([&](VkCommandBuffer into) { executor.record(into, binding); })) {
     queue.run_once([&](VkCommandBuffer into) { executor.buffer().record_fill(into, std::byte{0x3c}); });
   }
 
@@ -83,6 +84,7 @@ struct VkBackend::Flush {
   LinkedImage unused;
   Executor executor;
   Executor::Binding binding;
+  Commands commands;
 };
 
 VkBackend::VkBackend(Devices& devices) {
@@ -153,7 +155,7 @@ void VkBackend::record_due_flush(VkCommandBuffer commands) {
 }
 
 void VkBackend::finish() {
-  if (is_flush_due_) queue_->run_once([&](VkCommandBuffer commands) { record_due_flush(commands); });
+  if (std::exchange(is_flush_due_, false)) queue_->submit(flush_->commands);
   queue_->wait();
 }
 
