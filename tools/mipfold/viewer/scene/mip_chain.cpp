@@ -1,7 +1,6 @@
 #include "viewer/scene/mip_chain.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -45,16 +44,12 @@ Scenery scenery_for(const View& view, ImageView source, int faces) {
   return scenery_by_content(source);
 }
 
-int chain_length(Size size) {
-  return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
-}
-
 int face_count(Scenery scenery) { return scenery == Scenery::mirror ? cube_faces : 1; }
 
 gl::Texture make_chain_texture(Size size, GLenum format, Scenery scenery) {
-  if (scenery != Scenery::mirror) return {size, format, chain_length(size)};
+  if (scenery != Scenery::mirror) return {size, format, mip_level_count(size)};
   auto name = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_CUBE_MAP});
-  glTextureStorage2D(name.name(), chain_length(size), format, size.width, size.height);
+  glTextureStorage2D(name.name(), mip_level_count(size), format, size.width, size.height);
   gl::check_errors("allocating a cube map");
   return {std::move(name), size, nullptr};
 }

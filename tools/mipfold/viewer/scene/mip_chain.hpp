@@ -44,7 +44,4 @@ class MipChain {
   std::vector<std::array<int, 256>> alpha_counts_;
 };
 
-/// Counting level 0.
-[[nodiscard]] int chain_length(Size size);
-
 }  // namespace mipfold::viewer

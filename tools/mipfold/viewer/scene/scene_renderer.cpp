@@ -54,7 +54,7 @@ const gl::Texture& SceneRenderer::level_numbers(const MipChain& chain) {
   const Size size = chain.texture().size();
   if (level_numbers_ && level_numbers_->size() == size) return *level_numbers_;
   level_numbers_ = make_chain_texture(size, GL_R8, chain.scenery());
-  for (int level = 0; level < chain_length(size); ++level)
+  for (int level = 0; level < mip_level_count(size); ++level)
     for (gl::Region region = level_numbers_->region(level); region.layer < faces_; ++region.layer)
       gl::fill(region, {Channels::r, Encoding::unorm8, Transfer::linear}, static_cast<std::byte>(16 * level));
   return *level_numbers_;

@@ -220,7 +220,7 @@ bool ShownResults::update_chains(const View& view) {
     }
     const Rules rules = image_.metadata().applied_to(item.choice().own_rules().over(view.setup.rules));
     auto chain = std::make_shared<MipChain>(source, scenery, rules.alpha, image_.to_srgb());
-    for (int level = 1; level < chain_length(source.size); ++level)
+    for (int level = 1; level < mip_level_count(source.size); ++level)
       chain->add_level(item.entry->job->read(result_surface(level - 1)).view());
     details.chain = std::move(chain);
   }

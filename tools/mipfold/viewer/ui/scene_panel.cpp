@@ -116,7 +116,7 @@ void scene_labels(const Frame& frame, const ScenePicture& picture) {
     return overlay_text(fmt::format("The truth: {} samples a pixel from level 0", truth_samples(frame)),
                         picture, {}, good);
   overlay_text(sampling_words(frame), picture);
-  if (view.is_tinted) level_legend(picture, chain_length(frame.task().size));
+  if (view.is_tinted) level_legend(picture, mip_level_count(frame.task().size));
 }
 
 void scene_footnote(int pixel_side) {
