@@ -84,11 +84,24 @@ TEST(Answer, NamesTheWinnerAndRanksTheCauses) {
                 concluded("snow", 100, 300), concluded("fog", 120, 100, 0.5)}));
   EXPECT_EQ(answer.at(0),
             "On Card, frag.chain (2 passes) is 4.0× as fast as frag.box (1 pass): 100 µs against 400 µs.");
-  EXPECT_THAT(answer.at(1), AllOf(HasSubstr("most time to rain (4.0×), then to heat (1.50×)"),
-                                  HasSubstr("Ruled out: wind. It even gains from snow."),
-                                  HasSubstr("Too noisy to tell: fog.")));
+  EXPECT_THAT(answer.at(1),
+              AllOf(HasSubstr("most time to rain (4.0×), then to heat (1.50×)"),
+                    HasSubstr("No effect on this device in this run: wind. It even gains from snow."),
+                    HasSubstr("Too noisy to tell: fog.")));
   EXPECT_THAT(answer.at(2), HasSubstr("Use compute.fused"))
       << "cl.fused has the faster kernel, but the slower frame";
+}
+
+TEST(Answer, OnACpuSaysWhatCanHideTheThreadsAndWhereTheGpusAnswerIs) {
+  const auto causes = [](Processor processor, double with_few_threads) {
+    Study study = study_of(100, 400, {concluded("too few threads", with_few_threads, 100)});
+    study.experiments[0].name = "parallelism";
+    study.devices.at(Api::gl).processor = processor;
+    return answer_of(study).at(1);
+  };
+  EXPECT_THAT(causes(Processor::cpu, 100), AllOf(HasSubstr("other programs"), HasSubstr("docs/why.md")));
+  EXPECT_THAT(causes(Processor::cpu, 200), AllOf(Not(HasSubstr("other programs")), HasSubstr("docs/why.md")));
+  EXPECT_THAT(causes(Processor::gpu, 100), Not(HasSubstr("CPU")));
 }
 
 TEST(Answer, TurnsRoundWithTheTimings) {

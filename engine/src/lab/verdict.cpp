@@ -84,10 +84,18 @@ std::string causes_sentence(std::span<const Experiment> experiments, bool box_wi
     text += fmt::format(", then to {}; these effects overlap, so their factors do not multiply",
                         listing(std::span(named).subspan(1)));
   if (!named.empty()) text += '.';
-  if (!cleared.empty()) text += fmt::format(" Ruled out: {}.", listing(cleared));
+  if (!cleared.empty()) text += fmt::format(" No effect on this device in this run: {}.", listing(cleared));
   if (!reversed.empty()) text += fmt::format(" It even gains from {}.", listing(reversed));
   if (!unclear.empty()) text += fmt::format(" Too noisy to tell: {}.", listing(unclear));
   return text;
+}
+
+std::string cpu_caveat(std::span<const Experiment> experiments) {
+  const bool may_be_hidden = std::ranges::any_of(experiments, [](const Experiment& experiment) {
+    return experiment.name == "parallelism" && experiment.effect && !experiment.holds();
+  });
+  return fmt::format(" This device is a CPU{}. For a GPU's answer, see docs/why.md.",
+                     may_be_hidden ? ", where other programs can hide the effect of more threads" : "");
 }
 
 // The advice goes by frame time, because an application also pays for the transfers.
@@ -217,7 +225,7 @@ std::string main_cause(std::span<const Experiment> experiments) {
   for (const Chart::Point& point : causes_chart(experiments).points)
     if (point.is_marked)
       return fmt::format("The single pass loses most time to {}: {}.", point.label, format_factor(point.y));
-  return "No experiment found a cause that slows the single pass on this device.";
+  return "No experiment found a cause that slows the single pass in this run.";
 }
 
 bool Study::has_failure() const {
@@ -233,9 +241,11 @@ std::vector<std::string> answer_of(const Study& study) {
   const auto& box_us = results.at(1).device_us;
   const bool box_wins = chain_us && box_us && compare_times(*box_us, *chain_us) == Verdict::faster;
   const auto device = study.devices.find(api_of(study.form));
-  return {winner_sentence(results.at(0), results.at(1),
-                          device != study.devices.end() ? device->second.name : "this device"),
-          causes_sentence(study.experiments, box_wins), advice_sentence(results)};
+  const bool is_known = device != study.devices.end();
+  std::string causes = causes_sentence(study.experiments, box_wins);
+  if (is_known && device->second.processor == Processor::cpu) causes += cpu_caveat(study.experiments);
+  return {winner_sentence(results.at(0), results.at(1), is_known ? device->second.name : "this device"),
+          causes, advice_sentence(results)};
 }
 
 }  // namespace mipfold::lab
