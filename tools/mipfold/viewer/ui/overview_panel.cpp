@@ -113,7 +113,7 @@ std::string reason_of(const Frame& frame) {
   if (!a || !b) return {};
   const std::string work = work_compared(*a, *b);
   return !work.empty() && is_software(frame.snapshot.devices)
-             ? work + " A GPU needs thousands of threads to be busy, and a CPU only a few."
+             ? work + " Too few threads can cost time, and on a GPU so can neighbours that read far apart."
              : work;
 }
 
