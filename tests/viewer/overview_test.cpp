@@ -37,6 +37,14 @@ TEST(Overview, TheAnswerFollowsTheTimings) {
   EXPECT_EQ(answer("cl.box", 4), "“a” is 10.0× as fast as “b” over a whole frame.");
 }
 
+TEST(Overview, NoiseDoesNotMakeASideTheSlowerOne) {
+  Result chain = result_taking("frag.chain", 12, 20);
+  const Result box = result_taking("frag.box", 10, 20);
+  EXPECT_TRUE(is_clearly_slower(chain, box));
+  chain.device_us.value().noise = 2;
+  EXPECT_FALSE(is_clearly_slower(chain, box));
+}
+
 TEST(Overview, TheStoredRunIsShownOnlyForTheSameComparison) {
   const View view;
   auto run = first_run();

@@ -113,4 +113,8 @@ std::string answer_in_words(const Result& a, const Result& b, const std::string&
                      a_wins ? name_b : name_a, measure);
 }
 
+bool is_clearly_slower(const Result& a, const Result& b) {
+  return compare_times(leading_time(a, b).value(), leading_time(b, a).value()) == Verdict::slower;
+}
+
 }  // namespace mipfold::viewer

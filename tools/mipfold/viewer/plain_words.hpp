@@ -22,5 +22,7 @@ namespace mipfold::viewer {
 /// Which is faster, by the time that leading_time() gives. Both must have been timed.
 [[nodiscard]] std::string answer_in_words(const Result& a, const Result& b, const std::string& name_a,
                                           const std::string& name_b);
+/// Whether that answer names `b` as the winner.
+[[nodiscard]] bool is_clearly_slower(const Result& a, const Result& b);
 
 }  // namespace mipfold::viewer

@@ -129,10 +129,10 @@ void next_steps(const Frame& frame) {
   const Choice best = Choice::parse("auto");
   if (std::ranges::count(frame.view.slots, best) == 0) {
     if (button("What beats both? →",
-               "Replaces the slower side by the fastest exact strategy for this device.", true)) {
+               "Shows the fastest exact strategy for this device, in place of B unless A is clearly slower.",
+               true)) {
       const bool a_is_slower =
-          are_timed(frame) &&
-          lap_of(frame.slots[0].result.value(), frame.slots[1].result.value(), 1).share < 1;
+          are_timed(frame) && is_clearly_slower(frame.slots[0].result.value(), frame.slots[1].result.value());
       frame.send(PickStrategy{a_is_slower ? 0 : 1, best});
       frame.send(Set<&View::step>{0});
     }
