@@ -116,6 +116,9 @@ TEST_F(ScriptFile, WhatAUserDidPlaysBackFromItsFile) {
   EXPECT_EQ(script.scenes[2].view.slots, view.slots);
   EXPECT_EQ(script.scenes[2].view.mode, Mode::wipe);
   EXPECT_EQ(script.scenes[2].view.panel, view.panel);
+
+  recorder.add(7, View{.mode = Mode::overview, .panel = Panel::ranking});
+  EXPECT_EQ(recorder.script().scenes.back().view.panel, Panel::hidden) << "the window shows none there";
 }
 
 TEST(ScriptCaption, QuotesFiguresOrSaysWhyThereAreNone) {

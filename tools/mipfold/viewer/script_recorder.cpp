@@ -15,6 +15,7 @@ double rounded(double value, double parts) { return std::round(value * parts) / 
 View tidied(View view) {
   view.images = {view.image_name()};
   view.image = 0;
+  view.panel = recorded_panel(view);
   view.probe = View{}.probe;  // A script's frames do not show it.
   for (const AnimatedField& field : animated_fields) view.*field.value = rounded(view.*field.value, 1000);
   for (double* clock : {&view.shift, &view.flips, &view.flight}) *clock = rounded(*clock, 1000);
@@ -34,6 +35,11 @@ View settings_of(View view) {
 }
 
 }  // namespace
+
+// These two modes need a video frame's whole width.
+Panel recorded_panel(const View& view) {
+  return view.mode == Mode::overview || view.mode == Mode::passes ? Panel::hidden : view.panel;
+}
 
 void ScriptRecorder::add(double seconds, View view) {
   seconds = rounded(seconds, 100);

@@ -4,6 +4,9 @@
 
 namespace mipfold::viewer {
 
+/// The panel that a recording of this view has beside its pictures.
+[[nodiscard]] Panel recorded_panel(const View& view);
+
 /// Turns the user's actions into a script: a scene for each change of settings, and moves for drags.
 class ScriptRecorder {
  public:

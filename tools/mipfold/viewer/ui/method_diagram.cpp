@@ -166,7 +166,10 @@ void method_diagram(const Frame& frame, int slot, ImVec2 size, double progress) 
     const Stage* next = index + 1 < std::ssize(stages) ? &stages[index + 1] : nullptr;
     const ImU32 funnel = faded(colour, read <= 0 ? 0.06 : read < 1 ? 0.45 : 0.2);
     const float centre = stage.picture.at(0.5, 0).x;
-    const float room = stage.picture.size.x + (next != nullptr ? gap : em(1));
+    // The first and the last picture are at the card's edges.
+    const float room = stage.picture.size.x + (next == nullptr ? em(1)
+                                               : index == 0    ? std::min(gap, em(1))
+                                                               : gap);
     if (next != nullptr) {
       draw_funnel(stage.picture, next->picture, funnel);
       draw_note(is_direct ? "No image in between" : "", stage.picture, next->picture);

@@ -72,7 +72,7 @@ void method_card(const Frame& frame, int slot, const std::optional<GpuRun>& stor
   const DeviceList& devices = frame.snapshot.devices;
   const Api api = shown.result.value().api();
   const bool is_on_gpu = devices.contains(api) && devices.at(api).processor == Processor::gpu;
-  const char* place = frame.is_video() ? "" : is_on_gpu ? " on this GPU" : " on this machine's CPU";
+  const char* place = !frame.has_live_times() ? "" : is_on_gpu ? " on this GPU" : " on this machine's CPU";
   time_bar(lap, clock, fmt::format("{}{}", by_frames ? "A whole frame" : "Time", place), colour);
   tooltip("The animation is slowed down, but A and B finish in the ratio of their measured times.");
   if (!stored) return;
@@ -166,10 +166,10 @@ void answer(const Frame& frame, const std::optional<GpuRun>& stored) {
 }  // namespace
 
 void overview_panel(const Frame& frame) {
-  // A video has a caption in place of the question and the answer, and its times may be another device's.
+  // A video has a caption in place of the question and the answer.
   const bool has_words = !frame.is_video();
   std::optional<GpuRun> stored;
-  if (has_words && is_software(frame.snapshot.devices))
+  if (frame.has_live_times() && is_software(frame.snapshot.devices))
     stored = stored_gpu_run(frame.snapshot.run, frame.view.slots[0], frame.view.slots[1]);
   if (has_words) question(frame);
   const ImVec2 room(free_space().x, free_space().y - em(!has_words ? 0 : stored ? 7.7F : 6));

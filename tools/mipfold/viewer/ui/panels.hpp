@@ -75,6 +75,8 @@ struct Frame {
       change_setup(&Setup::part, {view.setup.part.layer, (slice() + slice_count() + by) % slice_count()});
   }
   [[nodiscard]] bool is_video() const { return video != nullptr; }
+  /// A script brings its own times, which may be another device's.
+  [[nodiscard]] bool has_live_times() const { return !is_video() || video->results.empty(); }
   [[nodiscard]] const Task& task() const { return snapshot.run.task; }
   [[nodiscard]] int level() const { return shown_result(view, task()); }
   [[nodiscard]] glm::ivec2 probe() const {
