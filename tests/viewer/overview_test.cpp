@@ -8,6 +8,7 @@
 #include "viewer/gpu_run.hpp"
 #include "viewer/plain_words.hpp"
 #include "viewer/presets.hpp"
+#include "viewer/video_layout.hpp"
 
 namespace mipfold::testing {
 namespace {
@@ -78,6 +79,11 @@ TEST(Overview, TheRankingGoesByFramesAndFillsItsPanel) {
   auto run = first_run();
   run.results = {result_taking("cl.fused", 11, 350), result_taking("compute.fused", 16, 40)};
   EXPECT_EQ(frame_ranking_chart(run).points.at(0).label, "compute.fused");
+  const auto first_in_video = [&](RankedBy time) {
+    return chart_for(Panel::ranking, time, run, {}, {}).value().points.at(0).label;
+  };
+  EXPECT_EQ(first_in_video(RankedBy::frame_time), "compute.fused");
+  EXPECT_EQ(first_in_video(RankedBy::device_time), "cl.fused");
   run.results.clear();
   double time = 5;
   for (const Strategy& strategy : strategies()) {

@@ -72,6 +72,8 @@ enum class Detail { totals, passes };
 /// time if the frames were not timed.
 [[nodiscard]] Chart frame_ranking_chart(const Run& run);
 [[nodiscard]] Chart trade_off_chart(const Run& run);
+/// The same by frame time, if the frames were timed.
+[[nodiscard]] Chart frame_trade_off_chart(Run run);
 /// Sharpness against aliasing, for the results that have scores. Each note is the device time.
 [[nodiscard]] Chart quality_chart(std::span<const Result> results);
 /// Each result's frame time beside its device time, with the transport where it has one.

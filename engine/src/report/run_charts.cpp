@@ -157,6 +157,15 @@ Chart trade_off_chart(const Run& run) {
   return chart;
 }
 
+Chart frame_trade_off_chart(Run run) {
+  const auto has_frame = [](const Result& result) { return result.frame_us.has_value(); };
+  if (std::ranges::none_of(run.results, has_frame)) return trade_off_chart(run);
+  for (Result& result : run.results) result.device_us = result.frame_us;
+  Chart chart = trade_off_chart(run);
+  chart.y.label = "frame time";
+  return chart;
+}
+
 Chart quality_chart(std::span<const Result> results) {
   Chart chart{Chart::Kind::scatter,
               "Sharpness against aliasing; top left is best",

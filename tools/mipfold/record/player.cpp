@@ -57,7 +57,7 @@ void Player::add_timings(VideoLayout& video, const Scene& scene, const View& vie
       use_local_error(video.results[slot], session_.snapshot().slot(view, slot).result.value());
   }
   const std::vector<Result> framed = timings.over_any_transport(view);
-  video.chart = chart_for(scene.shown_chart(), run, framed, times.experiments);
+  video.chart = chart_for(scene.shown_chart(), viewer::RankedBy::device_time, run, framed, times.experiments);
 
   DeviceList devices = timed_devices(times, needs_of(scene).ranking ? run.results : video.results);
   for (const SetupTimings& other : timings.all())

@@ -21,11 +21,12 @@ std::string devices_line(const DeviceList& devices) {
   return line;
 }
 
-std::optional<Chart> chart_for(Panel panel, const Run& run, std::span<const Result> framed,
-                               std::span<const lab::Experiment> experiments) {
+std::optional<Chart> chart_for(Panel panel, RankedBy ranked_by, const Run& run,
+                               std::span<const Result> framed, std::span<const lab::Experiment> experiments) {
   if (panel == Panel::hidden) return std::nullopt;
-  Chart chart = panel == Panel::ranking   ? ranking_chart(run)
-                : panel == Panel::errors  ? trade_off_chart(run)
+  const bool by_frames = ranked_by == RankedBy::frame_time;
+  Chart chart = panel == Panel::ranking   ? (by_frames ? frame_ranking_chart(run) : ranking_chart(run))
+                : panel == Panel::errors  ? (by_frames ? frame_trade_off_chart(run) : trade_off_chart(run))
                 : panel == Panel::quality ? quality_chart(run.results)
                 : panel == Panel::frames  ? frames_chart(framed)
                                           : lab::causes_chart(experiments);

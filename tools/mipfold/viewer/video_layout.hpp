@@ -22,8 +22,11 @@ struct VideoLayout {
 
 /// Such as "OpenGL: llvmpipe, in software".
 [[nodiscard]] std::string devices_line(const DeviceList& devices);
+/// A script ranks by device time, and the window by frame time.
+enum class RankedBy { device_time, frame_time };
 /// `framed` are the results that the chart of frame times compares.
-[[nodiscard]] std::optional<Chart> chart_for(Panel panel, const Run& run, std::span<const Result> framed,
+[[nodiscard]] std::optional<Chart> chart_for(Panel panel, RankedBy ranked_by, const Run& run,
+                                             std::span<const Result> framed,
                                              std::span<const lab::Experiment> experiments);
 
 }  // namespace mipfold::viewer

@@ -17,7 +17,7 @@ VideoLayout live_layout(const View& view, const Snapshot& snapshot) {
   std::span<const lab::Experiment> experiments;
   if (snapshot.study) experiments = snapshot.study->experiments;
   return {.footer = "Timed while recording.   " + devices_line(snapshot.devices),
-          .chart = chart_for(recorded_panel(view), snapshot.run, shown, experiments)};
+          .chart = chart_for(recorded_panel(view), RankedBy::frame_time, snapshot.run, shown, experiments)};
 }
 
 }  // namespace

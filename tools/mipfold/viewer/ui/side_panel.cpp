@@ -21,16 +21,6 @@ void strategies_chart(const Frame& frame, Chart chart, float height) {
     frame.send(PickStrategy{click->button == ImGuiMouseButton_Left ? 1 : 0, choices[click->point]});
 }
 
-// It mixes APIs, so it goes by frame time if the frames were timed.
-Chart frame_trade_off_chart(Run run) {
-  const auto has_frame = [](const Result& result) { return result.frame_us.has_value(); };
-  if (std::ranges::none_of(run.results, has_frame)) return trade_off_chart(run);
-  for (Result& result : run.results) result.device_us = result.frame_us;
-  Chart chart = trade_off_chart(run);
-  chart.y.label = "frame time";
-  return chart;
-}
-
 void untimed_list(const Frame& frame, const Run& run) {
   const char* when = frame.view.is_paused ? "when you resume" : "while the mouse is still";
   if (const int left = frame.snapshot.unranked; left > 0)
