@@ -57,6 +57,12 @@ TEST_F(ViewerSession, MeasuresBothSidesAndSurvivesABadImageOrRule) {
   EXPECT_EQ(shown(0), before);
 }
 
+TEST_F(ViewerSession, MeasuresOnlyWhatIsShownWhileRecording) {
+  for (int frame = 0; frame < 30; ++frame) session.advance(User::recording);
+  for (const int slot : {0, 1}) EXPECT_TRUE(session.snapshot().slot(view, slot).result.value().device_us);
+  EXPECT_EQ(session.snapshot().run.results.size(), 2);
+}
+
 TEST_F(ViewerSession, OpensOnTheFirstGoodImageAndReloadsItWhenItChanges) {
   save("a.png", "sr8", {2, 1}, {10, 10});
   view.images = {"absent.png", path("a.png")};

@@ -61,7 +61,10 @@ Message Viewer::record(Record::Framing framing) {
   // Ctrl-C must not end the program before the video is finished.
   platform::defer_interrupt(platform::Deferred::ctrl_c_and_terminate);
   screen_.set_recording(!recorder_.is_running());
-  return recorder_.is_running() ? recorder_.stop(view_) : recorder_.start(framing, screen_.pixels());
+  if (!recorder_.is_running()) return recorder_.start(framing, screen_.pixels());
+  status().message = {"Saving the video…"};
+  frames_to_draw_ = 3;
+  return recorder_.stop(view_);
 }
 
 // A slow step draws only for input and the progress bar, because a software renderer competes for the CPU.
@@ -96,7 +99,8 @@ void Viewer::iterate() {
     gl::check_not_lost();
     has_changed |= session_.reload_files();
   }
-  has_changed |= session_.advance(now - last_input_ < idle_after_seconds ? User::busy : User::idle);
+  const User resting = recorder_.is_running() ? User::recording : User::idle;
+  has_changed |= session_.advance(now - last_input_ < idle_after_seconds ? User::busy : resting);
   if (has_changed && view_.is_paused) frames_to_draw_ = 3;
   if (has_changed || frames_to_draw_ > 0 || recorder_.is_running() || screen_.has_pending_input())
     draw_frame();

@@ -71,7 +71,7 @@ void Measurements::sample(std::span<Entry* const> shown, User user, Sampled samp
   });
   for (Entry* entry : shown) {
     // The frames are checked against the reference, which lags behind a source that moves.
-    if (user == User::idle && entry->frame_us.size() >= ranked_samples && reference_shift_ == image_.shift())
+    if (user != User::busy && entry->frame_us.size() >= ranked_samples && reference_shift_ == image_.shift())
       comparison_->measure_frame_rate(*entry);
   }
   Entry* ranked = are_timed && sampled == Sampled::all ? next_to_rank(shown, user) : nullptr;

@@ -52,7 +52,9 @@ void Scheduler::sample(Comparison& comparison, std::span<Comparison::Entry* cons
     if (user == User::busy && std::max(pace.cost_us, last_time(entry)) > max_unnoticed_us) continue;
     pace.cost_us =
         std::max(host_microseconds([&] { sample_once(comparison, entry, ++pace.turns); }), last_time(entry));
-    const double pause_ratio = pace.cost_us <= max_unnoticed_us ? 0 : ranked != nullptr ? 12 : 2;
+    const bool gives_way =
+        user == User::recording ? entry.frame_us.size() >= ranked_samples : ranked != nullptr;
+    const double pause_ratio = pace.cost_us <= max_unnoticed_us ? 0 : gives_way ? 12 : 2;
     pace.due = Clock::now() + std::chrono::microseconds(std::lround(pause_ratio * pace.cost_us));
     if (pause_ratio > 0) return;
   }

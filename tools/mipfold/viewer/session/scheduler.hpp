@@ -11,7 +11,8 @@ inline constexpr double max_freeze_seconds = 0.15;
 /// The number of samples for a strategy that is not on screen.
 inline constexpr std::size_t ranked_samples = 5;
 
-enum class User { idle, busy };
+/// Only an idle user's frames wait for strategies that are not on screen. A busy user's wait for no slow run.
+enum class User { idle, recording, busy };
 
 [[nodiscard]] bool would_freeze(const Comparison::Entry& entry);
 

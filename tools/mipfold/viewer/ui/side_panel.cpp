@@ -22,7 +22,9 @@ void strategies_chart(const Frame& frame, Chart chart, float height) {
 }
 
 void untimed_list(const Frame& frame, const Run& run) {
-  const char* when = frame.view.is_paused ? "when you resume" : "while the mouse is still";
+  const char* when = frame.view.is_paused       ? "when you resume"
+                     : frame.state.is_recording ? "after the recording"
+                                                : "while the mouse is still";
   if (const int left = frame.snapshot.unranked; left > 0)
     wrapped(fmt::format("{} more will be timed {}.", left, when), muted);
   for (const Result& result : run.results) {
