@@ -150,6 +150,17 @@ TEST(Charts, BarsStartFromZeroAndStayInsideWhateverTheValues) {
   }
 }
 
+TEST(Charts, BarsFitALowFrameAndKeepTheirGuidesIfTheyCan) {
+  const Chart chart{.title = "",
+                    .points = std::vector<Chart::Point>(16, {"a", 0, 10}),
+                    .guides = std::vector<Chart::Guide>(4, {"read time", 1})};
+  for (const auto& [height, guides] : {std::pair(600.0, 4), {420.0, 4}, {350.0, 0}}) {
+    const Drawing drawing = lay_out_within(chart, 900, height, 14);
+    EXPECT_LT(drawing.height, height + 1);
+    EXPECT_EQ(std::ranges::count(drawing.shapes, "read time 1", &Drawing::Shape::text), guides);
+  }
+}
+
 TEST(Diff, TellsEveryKindOfChange) {
   using enum Change::Kind;
   const auto entry = [](double median, const char* status = "ok", bool is_exact = true, double error = 1) {

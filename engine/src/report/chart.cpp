@@ -16,6 +16,10 @@ namespace {
 using Position = Drawing::Position;
 using enum Drawing::Shape::Kind;
 
+// From one bar to the next, in ems. At the least, their labels just do not touch.
+constexpr double default_bar_pitch = 1.5;
+constexpr double min_bar_pitch = 1.1;
+
 std::string value_text(double value, Chart::Unit unit) {
   if (unit == Chart::Unit::microseconds) return format_time(value);
   return value < 999.5 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
@@ -78,8 +82,12 @@ class Scale {
 
 class Layout {
  public:
-  Layout(const Chart& chart, double width, double height, double em)
-      : chart_(chart), em_(em), drawing_{width, height, em}, y_scale_(y_values(), chart.y.starts_at_zero) {}
+  Layout(const Chart& chart, double width, double height, double em, double bar_pitch)
+      : chart_(chart),
+        em_(em),
+        bar_pitch_(bar_pitch),
+        drawing_{width, height, em},
+        y_scale_(y_values(), chart.y.starts_at_zero) {}
 
   Drawing finish() && {
     add_heading();
@@ -199,7 +207,7 @@ class Layout {
     }
     const double right = std::max(left + 2 * em_, drawing_.width - margin);
     const auto x_of = [&](double value) { return std::lerp(left, right, y_scale_.share(value)); };
-    const double row = 1.5 * em_;
+    const double row = bar_pitch_ * em_;
     const double bottom = top_ + row * static_cast<double>(chart_.points.size());
     for (const double tick : y_scale_.ticks((right - left) / (5 * em_))) {
       add(line, Drawing::grid, {x_of(tick), top_}, {x_of(tick), bottom});
@@ -329,6 +337,7 @@ class Layout {
 
   const Chart& chart_;
   double em_;
+  double bar_pitch_;
   Drawing drawing_;
   Scale y_scale_;
   double top_ = 0;
@@ -343,7 +352,18 @@ int Chart::series_named(const std::string& name) {
 }
 
 Drawing lay_out(const Chart& chart, double width, double height, double em) {
-  return Layout(chart, width, height, em).finish();
+  return Layout(chart, width, height, em, default_bar_pitch).finish();
+}
+
+Drawing lay_out_within(Chart chart, double width, double height, double em) {
+  if (chart.kind != Chart::Kind::bars || chart.points.empty()) return lay_out(chart, width, height, em);
+  const auto pitch_that_fits = [&] {
+    const double excess = lay_out(chart, width, height, em).height - height;
+    return default_bar_pitch - excess / em / static_cast<double>(chart.points.size());
+  };
+  if (pitch_that_fits() < min_bar_pitch) chart.guides.clear();
+  return Layout(chart, width, height, em, std::clamp(pitch_that_fits(), min_bar_pitch, default_bar_pitch))
+      .finish();
 }
 
 unsigned series_colour(int series) {

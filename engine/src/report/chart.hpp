@@ -77,6 +77,8 @@ struct Drawing {
 
 /// Bars ignore `height` and take the height that they need. Rows take more only if they must.
 [[nodiscard]] Drawing lay_out(const Chart& chart, double width, double height, double em);
+/// The same, but bars move closer together to fit `height`. If that is not enough, their guides are left out.
+[[nodiscard]] Drawing lay_out_within(Chart chart, double width, double height, double em);
 
 /// As 0xRRGGBB. The colours are distinct on light and dark backgrounds, and for colour-blind readers.
 [[nodiscard]] unsigned series_colour(int series);

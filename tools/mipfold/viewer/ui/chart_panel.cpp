@@ -24,7 +24,7 @@ Drawing lay_out_to_fit(Chart chart, ImVec2 room) {
 
 Drawing lay_out_chart(const Chart& chart, ImVec2 room, float font_size) {
   // Dear ImGui gives a font's size as the height of its line, which is more than an em.
-  return lay_out(chart, room.x, room.y, 0.88 * font_size);
+  return lay_out_within(chart, room.x, room.y, 0.88 * font_size);
 }
 
 std::optional<ChartClick> chart_panel(const Chart& chart, float height, std::string_view help) {
