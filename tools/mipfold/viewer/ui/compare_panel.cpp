@@ -3,6 +3,7 @@
 #include "core/patterns.hpp"
 #include "viewer/plain_words.hpp"
 #include "viewer/ui/panels.hpp"
+#include "viewer/ui/video_pictures.hpp"
 
 namespace mipfold::viewer::ui {
 namespace {
@@ -79,8 +80,9 @@ void source_info(const Frame& frame) {
 }
 
 void name_overlay(const Frame& frame, const Viewport& viewport, int slot) {
-  overlay_text(fmt::format("{}: {}", slot_names.at(slot),
-                           elided(short_name(frame.view.slots[slot].name()), viewport.size.x / 2 - em(3))),
+  const std::string label = script_label(frame, slot);
+  const std::string name = label.empty() ? short_name(frame.view.slots[slot].name()) : label;
+  overlay_text(fmt::format("{}: {}", slot_names.at(slot), elided(name, viewport.size.x / 2 - em(3))),
                viewport, {static_cast<float>(slot), 0}, slot_colours.at(slot));
 }
 
