@@ -84,11 +84,24 @@ TEST(Answer, NamesTheWinnerAndRanksTheCauses) {
                 concluded("snow", 100, 300), concluded("fog", 120, 100, 0.5)}));
   EXPECT_EQ(answer.at(0),
             "On Card, frag.chain (2 passes) is 4.0× as fast as frag.box (1 pass): 100 µs against 400 µs.");
-  EXPECT_THAT(answer.at(1), AllOf(HasSubstr("most time to rain (4.0×), then to heat (1.50×)"),
-                                  HasSubstr("Ruled out: wind. It even gains from snow."),
-                                  HasSubstr("Too noisy to tell: fog.")));
+  EXPECT_THAT(answer.at(1),
+              AllOf(HasSubstr("most time to rain (4.0×), then to heat (1.50×)"),
+                    HasSubstr("No effect on this device in this run: wind. It even gains from snow."),
+                    HasSubstr("Too noisy to tell: fog.")));
   EXPECT_THAT(answer.at(2), HasSubstr("Use compute.fused"))
       << "cl.fused has the faster kernel, but the slower frame";
+}
+
+TEST(Answer, OnACpuSaysWhatCanHideTheThreadsAndWhereTheGpusAnswerIs) {
+  const auto causes = [](Processor processor, double with_few_threads) {
+    Study study = study_of(100, 400, {concluded("too few threads", with_few_threads, 100)});
+    study.experiments[0].name = "parallelism";
+    study.devices.at(Api::gl).processor = processor;
+    return answer_of(study).at(1);
+  };
+  EXPECT_THAT(causes(Processor::cpu, 100), AllOf(HasSubstr("other programs"), HasSubstr("docs/why.md")));
+  EXPECT_THAT(causes(Processor::cpu, 200), AllOf(Not(HasSubstr("other programs")), HasSubstr("docs/why.md")));
+  EXPECT_THAT(causes(Processor::gpu, 100), Not(HasSubstr("CPU")));
 }
 
 TEST(Answer, TurnsRoundWithTheTimings) {
@@ -134,6 +147,17 @@ TEST(Charts, BarsStartFromZeroAndStayInsideWhateverTheValues) {
       EXPECT_TRUE(shape.from.x >= 0 && shape.from.x <= 600 && shape.from.y >= 0 &&
                   shape.from.y <= drawing.height)
           << shape.text;
+  }
+}
+
+TEST(Charts, BarsFitALowFrameAndKeepTheirGuidesIfTheyCan) {
+  const Chart chart{.title = "",
+                    .points = std::vector<Chart::Point>(16, {"a", 0, 10}),
+                    .guides = std::vector<Chart::Guide>(4, {"read time", 1})};
+  for (const auto& [height, guides] : {std::pair(600.0, 4), {420.0, 4}, {350.0, 0}}) {
+    const Drawing drawing = lay_out_within(chart, 900, height, 14);
+    EXPECT_LT(drawing.height, height + 1);
+    EXPECT_EQ(std::ranges::count(drawing.shapes, "read time 1", &Drawing::Shape::text), guides);
   }
 }
 

@@ -72,7 +72,7 @@ void method_card(const Frame& frame, int slot, const std::optional<GpuRun>& stor
   const DeviceList& devices = frame.snapshot.devices;
   const Api api = shown.result.value().api();
   const bool is_on_gpu = devices.contains(api) && devices.at(api).processor == Processor::gpu;
-  const char* place = frame.is_video() ? "" : is_on_gpu ? " on this GPU" : " on this machine's CPU";
+  const char* place = !frame.has_live_times() ? "" : is_on_gpu ? " on this GPU" : " on this machine's CPU";
   time_bar(lap, clock, fmt::format("{}{}", by_frames ? "A whole frame" : "Time", place), colour);
   tooltip("The animation is slowed down, but A and B finish in the ratio of their measured times.");
   if (!stored) return;
@@ -113,7 +113,7 @@ std::string reason_of(const Frame& frame) {
   if (!a || !b) return {};
   const std::string work = work_compared(*a, *b);
   return !work.empty() && is_software(frame.snapshot.devices)
-             ? work + " A GPU needs thousands of threads to be busy, and a CPU only a few."
+             ? work + " Too few threads can cost time, and on a GPU so can neighbours that read far apart."
              : work;
 }
 
@@ -129,10 +129,10 @@ void next_steps(const Frame& frame) {
   const Choice best = Choice::parse("auto");
   if (std::ranges::count(frame.view.slots, best) == 0) {
     if (button("What beats both? →",
-               "Replaces the slower side by the fastest exact strategy for this device.", true)) {
+               "Shows the fastest exact strategy for this device, in place of B unless A is clearly slower.",
+               true)) {
       const bool a_is_slower =
-          are_timed(frame) &&
-          lap_of(frame.slots[0].result.value(), frame.slots[1].result.value(), 1).share < 1;
+          are_timed(frame) && is_clearly_slower(frame.slots[0].result.value(), frame.slots[1].result.value());
       frame.send(PickStrategy{a_is_slower ? 0 : 1, best});
       frame.send(Set<&View::step>{0});
     }
@@ -166,10 +166,10 @@ void answer(const Frame& frame, const std::optional<GpuRun>& stored) {
 }  // namespace
 
 void overview_panel(const Frame& frame) {
-  // A video has a caption in place of the question and the answer, and its times may be another device's.
+  // A video has a caption in place of the question and the answer.
   const bool has_words = !frame.is_video();
   std::optional<GpuRun> stored;
-  if (has_words && is_software(frame.snapshot.devices))
+  if (frame.has_live_times() && is_software(frame.snapshot.devices))
     stored = stored_gpu_run(frame.snapshot.run, frame.view.slots[0], frame.view.slots[1]);
   if (has_words) question(frame);
   const ImVec2 room(free_space().x, free_space().y - em(!has_words ? 0 : stored ? 7.7F : 6));
