@@ -6,7 +6,8 @@ find_package(Vulkan REQUIRED)
 add_library(mipfold_test_files STATIC support/images.cpp support/program.cpp platform/${platform}/shell.cpp)
 target_include_directories(mipfold_test_files PUBLIC .)
 target_link_libraries(mipfold_test_files PUBLIC mipfold_io GTest::gmock)
-target_compile_definitions(mipfold_test_files PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
+target_compile_definitions(mipfold_test_files PRIVATE MIPFOLD_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus"
+  MIPFOLD_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_executable(mipfold_file_tests)
 mipfold_add_folders(mipfold_file_tests io EXCEPT io/fuzz.cpp)
@@ -63,7 +64,6 @@ endif()
 mipfold_add_folders(mipfold_tests cli platform/linux ONE_UNIT EXCEPT platform/linux/shell.cpp)
 mipfold_add_folders(mipfold_tests export record ONE_UNIT)
 target_sources(mipfold_tests PRIVATE released_test.cpp)
-target_compile_definitions(mipfold_tests PRIVATE MIPFOLD_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 
 add_library(broken_platform MODULE support/broken_platform.cpp)
 target_include_directories(broken_platform SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

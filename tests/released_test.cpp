@@ -15,9 +15,8 @@ using ::testing::IsSupersetOf;
 class Released : public Cli {
  protected:
   void SetUp() override {
-    const char* chosen = std::getenv("MIPFOLD_RELEASED");
-    std::filesystem::copy(std::filesystem::path(chosen != nullptr ? chosen : MIPFOLD_RELEASED) / "0.1.0",
-                          *this / "", std::filesystem::copy_options::recursive);
+    std::filesystem::copy(tests_folder() / "released/0.1.0", *this / "",
+                          std::filesystem::copy_options::recursive);
   }
 
   // Every member's path, with the indices of lists left out.

@@ -63,8 +63,8 @@ class ExportAnySize : public Cli {
       expect_done(
           "for shader in out/*.comp; do glslangValidator --quiet --target-env vulkan1.1 $shader -o "
           "${shader%.comp}.spv || exit; done");
-    expect_done(fmt::format("c++ -std=c++17 -Wall -I. -x c++ '{}/../export/hosts/{}.cpp.in' {}",
-                            MIPFOLD_RELEASED, host,
+    expect_done(fmt::format("c++ -std=c++17 -Wall -I. -x c++ '{}/export/hosts/{}.cpp.in' {}",
+                            tests_folder().string(), host,
                             host == "glsl"     ? "-lEGL -lOpenGL"
                             : host == "opencl" ? "-lOpenCL"
                                                : "-lvulkan"));

@@ -59,6 +59,11 @@ std::vector<double> samples_of(const Image& image) {
   return samples;
 }
 
+std::filesystem::path tests_folder() {
+  const char* chosen = std::getenv("MIPFOLD_TESTS");
+  return chosen != nullptr ? chosen : MIPFOLD_TESTS;
+}
+
 std::filesystem::path corpus() {
   const char* chosen = std::getenv("MIPFOLD_CORPUS");
   return chosen != nullptr ? chosen : MIPFOLD_CORPUS;

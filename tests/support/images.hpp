@@ -24,5 +24,7 @@ namespace mipfold::testing {
 
 /// The public test files, which live beside the project and may be missing.
 [[nodiscard]] std::filesystem::path corpus();
+/// The source folder of the tests. $MIPFOLD_TESTS names it on another machine.
+[[nodiscard]] std::filesystem::path tests_folder();
 
 }  // namespace mipfold::testing
