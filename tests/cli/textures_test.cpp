@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/geometry.hpp"
+#include "core/normal_maps.hpp"
 #include "support/cli.hpp"
 #include "support/skipping.hpp"
 
@@ -68,6 +69,21 @@ TEST_F(Textures, EveryLayerAndFaceKeepsItsPlace) {
   ASSERT_EQ(out.shape, (io::TextureShape{3, 2, 6}));
   for (int i = 0; i < 36; ++i) EXPECT_EQ(samples_of(out.images[i]).front(), 20 * (i % 12));
   EXPECT_THAT(samples_in("one.png"), ElementsAre(140, 1, 2, 255));
+}
+
+TEST_F(Textures, AWarningSaysThatAFilesOwnLevelsAreReplaced) {
+  EXPECT_THAT(run("mipfold reduce pattern:brick:16x16 --mips --filter kaiser -o a.ktx2").err,
+              Not(HasSubstr("warning")));
+  EXPECT_THAT(run("mipfold reduce a.ktx2 --mips --compress bc1 -o b.dds").err,
+              HasSubstr("made again from level 0"));
+  EXPECT_THAT(run("mipfold bench b.dds -s file.mips").err, HasSubstr("includes that of the compression"));
+}
+
+TEST_F(Textures, ANormalMapIsKnownWithoutItsZ) {
+  expect_done("mipfold reduce pattern:normals:64x64 --by 1 --op normal --compress bc5 -o normals.dds");
+  EXPECT_TRUE(looks_like_normal_map(image_in("normals.dds").view()));
+  EXPECT_FALSE(looks_like_normal_map(random_image({64, 64}, parse_format("rg8"), 1).view()));
+  EXPECT_THAT(run("mipfold reduce pattern:normals:64x64 --by 1 -o copy.png").err, Not(HasSubstr("warning")));
 }
 
 TEST_F(Textures, BenchAndTheViewerMeasureAFilesOwnLevels) {

@@ -224,6 +224,13 @@ TEST_F(ViewerSession, ComparesTwoFiltersAndWritesTheChosenChain) {
   act(SaveFile{SaveFile::Kind::mip_chain, 1, path("b.ktx2")});
   expect_done("mipfold reduce pattern:noise:32x32 --mips --filter kaiser -s cpu.simd -o wanted.ktx2");
   EXPECT_TRUE(text_in("b.ktx2") == text_in("wanted.ktx2"));
+  act(SaveFile{.kind = SaveFile::Kind::mip_chain,
+               .slot = 1,
+               .path = path("b.dds"),
+               .compression = io::Compression::bc3});
+  expect_done(
+      "mipfold reduce pattern:noise:32x32 --mips --filter kaiser -s cpu.simd --compress bc3 -o wanted.dds");
+  EXPECT_TRUE(text_in("b.dds") == text_in("wanted.dds"));
   act(SaveFile{SaveFile::Kind::mip_chain, 1, path("b.png")});
   EXPECT_THAT(session.status().message.text, HasSubstr("must be a .ktx2 or .dds file"));
 }

@@ -25,7 +25,7 @@ bool looks_like_normal_map(ImageView image) {
 }
 
 std::optional<std::string> normal_map_warning(const std::string& name, ImageView image, const Rules& rules) {
-  const bool is_taken_for_colour = rules.op != Op::normal && rules.color == Color::automatic &&
+  const bool is_taken_for_colour = rules.op == Op::mean && rules.color == Color::automatic &&
                                    !is_float(image.format) && image.format.transfer == Transfer::srgb &&
                                    colour_count(image.format) == 3;
   if (!is_taken_for_colour || !looks_like_normal_map(image)) return std::nullopt;
