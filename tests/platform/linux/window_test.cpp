@@ -73,7 +73,8 @@ class ViewerWindow : public ::testing::Test, public Sandbox {
 
   // Red, from 0 to 255. An XWD file is a header, a palette, and rows of blue, green, red and padding.
   int red_at(int x, int y) {
-    const std::string file = run("xwd -silent -id " + window_).out;
+    // xwd looks at every window, and fails if another test closes one just then.
+    const std::string file = run(fmt::format("{0} || {0} || {0}", "xwd -silent -id " + window_)).out;
     const auto word = [&](std::size_t index) {
       std::size_t value = 0;
       for (const unsigned char byte : file.substr(4 * index, 4)) value = value << 8 | byte;
