@@ -30,30 +30,31 @@ int tap_rows(IO) { return FIXED_ROWS > 0 ? FIXED_ROWS : taps.y; }
 
 // How much of a texel's width and height lies within the footprint.
 ivec2 overlap(IO, Footprint f, ivec2 texel) {
-  return max(min(f.end, (texel + 1) * unit) - max(f.begin, texel * unit), ivec2(0, 0));
+  return WHOLE_BLOCK == 1 ? ivec2(1, 1) : max(min(f.end, (texel + 1) * unit) - max(f.begin, texel * unit), ivec2(0, 0));
 }
 
+// Keep this to one call of add_texel(). With one in each branch, an unrolled batch is six times slower from NVIDIA's
+// GL compiler, although only one of the branches can run.
 vec4 add_tap(IO, Footprint f, vec4 sum, int x, int y) {
   if (PARTIAL_BATCH == 1 && x >= tap_columns(io)) return sum;
   ivec2 at = f.first_texel + TAP_SIDE * (ORDER_TABLE == 1 ? table_offset(io, y * tap_columns(io) + x) : ivec2(x, y));
-#if !BUFFERS
-  if (WHOLE_BLOCK == 1 && BILINEAR == 1)
-    return add_texel(sum, fetch_bilinear(io, float(at.x + 1), float(at.y + 1)), 4.0f * f.inverse_area);
-#endif
-  if (WHOLE_BLOCK == 1) return add_texel(sum, fetch(io, at), f.inverse_area);
   ivec2 covered = overlap(io, f, at);
   if (covered.x == 0 || covered.y == 0) return sum;
-#if !BUFFERS
+#if BUFFERS
+  vec4 texel = fetch(io, at);
+#else
+  vec4 texel;
   if (BILINEAR == 1) {
     // The tap moves towards the next texel by that texel's share of the two.
     ivec2 next = overlap(io, f, at + 1);
     covered += next;
-    vec4 texel = fetch_bilinear(io, float(at.x) + 0.5f + float(next.x) / float(covered.x),
-                                float(at.y) + 0.5f + float(next.y) / float(covered.y));
-    return add_texel(sum, texel, float(covered.x) * float(covered.y) * f.inverse_area);
+    texel = fetch_bilinear(io, float(at.x) + (0.5f + float(next.x) / float(covered.x)),
+                           float(at.y) + (0.5f + float(next.y) / float(covered.y)));
+  } else {
+    texel = fetch(io, at);
   }
 #endif
-  return add_texel(sum, fetch(io, at), float(covered.x) * float(covered.y) * f.inverse_area);
+  return add_texel(sum, texel, float(covered.x) * float(covered.y) * f.inverse_area);
 }
 
 // Adds up the taps from `left` up to `right` in row y. GLSL has no way to demand unrolling, so EACH_IN_BATCH(F)
