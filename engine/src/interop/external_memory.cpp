@@ -40,12 +40,8 @@ Uuid common_device(const ocl::DeviceEntry& entry) {
 }
 
 struct ImportedMemory final : gl::Backing {
-  explicit ImportedMemory(ExportedImage exported)
-      : image(std::move(exported)), in_gl(gl::create<gl::Memory>(glCreateMemoryObjectsEXT)) {
-    const GLint yes = GL_TRUE;
-    glMemoryObjectParameterivEXT(in_gl.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
-    platform::import_memory_into_gl(*image.memory, in_gl.name(), image.texture.memory_bytes());
-  }
+  ImportedMemory(ExportedImage exported, gl::Memory imported)
+      : image(std::move(exported)), in_gl(std::move(imported)) {}
 
   ExportedImage image;
   gl::Memory in_gl;
@@ -83,13 +79,10 @@ class ExternalMemory final : public Transport {
 
   gl::Texture allocate(Size size, Format format) override {
     if (is_packed(format)) return Transport::allocate(size, format);  // OpenCL will never see it.
-    auto backing = std::make_unique<ImportedMemory>(exporter.allocate(size, format));
-    auto name = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D});
-    glTextureStorageMem2DEXT(name.name(), 1, gl::storage_format(format), size.width, size.height,
-                             backing->in_gl.name(), 0);
+    ExportedImage image = exporter.allocate(size, format);
+    auto [memory, name] = import_into_gl(image.texture, *image.memory, gl::storage_format(format));
     gl::use_nearest_texels(name.name());
-    gl::check_errors("making a texture in imported memory");
-    return {std::move(name), size, std::move(backing)};
+    return {std::move(name), size, std::make_unique<ImportedMemory>(std::move(image), std::move(memory))};
   }
 
   std::unique_ptr<HandOver> link(const Plan& plan, const gl::Texture& source,

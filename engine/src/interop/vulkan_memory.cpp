@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "backends/gl/errors.hpp"
 #include "backends/vk/formats.hpp"
 #include "core/fail.hpp"
 
@@ -22,6 +23,19 @@ std::vector<const char*> export_extensions(bool has_semaphores) {
 }
 
 }  // namespace
+
+ImportedTexture import_into_gl(const vk::Texture& texture, const platform::SharedHandle& memory,
+                               GLenum format) {
+  ImportedTexture imported{gl::create<gl::Memory>(glCreateMemoryObjectsEXT),
+                           gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D})};
+  const GLint yes = GL_TRUE;
+  glMemoryObjectParameterivEXT(imported.memory.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
+  platform::import_memory_into_gl(memory, imported.memory.name(), texture.memory_bytes());
+  glTextureStorageMem2DEXT(imported.name.name(), 1, format, texture.size().width, texture.size().height,
+                           imported.memory.name(), 0);
+  gl::check_errors("making a texture in Vulkan's memory");
+  return imported;
+}
 
 Exporter::Exporter(const Uuid& device)
     : gpu_(find_gpu(instance_, device)),

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "backends/gl/objects.hpp"
 #include "backends/vk/runtime/queue.hpp"
 #include "core/hardware.hpp"
 #include "platform/shared_memory.hpp"
@@ -14,6 +15,16 @@ struct ExportedImage {
   vk::Texture texture;
   std::unique_ptr<platform::SharedHandle> memory;
 };
+
+/// A GL texture in the memory of a Vulkan texture.
+struct ImportedTexture {
+  gl::Memory memory;
+  gl::TextureName name;
+};
+
+/// `format` must match the Vulkan texture's.
+[[nodiscard]] ImportedTexture import_into_gl(const vk::Texture& texture, const platform::SharedHandle& memory,
+                                             GLenum format);
 
 struct ExportedSemaphore {
   vk::Owned<VkSemaphore> semaphore;

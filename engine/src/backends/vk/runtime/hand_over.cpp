@@ -37,20 +37,10 @@ void LinkedImage::share_with_gl(Queue& queue, VkFormat vulkan_format) {
   const std::array to_gl{owner_change(texture_, queue.family(), VK_QUEUE_FAMILY_EXTERNAL)};
   queue.run_once([&](VkCommandBuffer commands) { record_full_barrier(queue.device(), commands, to_gl); });
   exported_ = platform::share_memory(queue.device().handle(), texture_.memory());
-  imported_ = gl::create<gl::Memory>(glCreateMemoryObjectsEXT);
-  const GLint yes = GL_TRUE;
-  glMemoryObjectParameterivEXT(imported_.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &yes);
-  platform::import_memory_into_gl(*exported_, imported_.name(), texture_.memory_bytes());
-
-  // Both APIs must give the memory the same format.
   const GLenum plain = gl::storage_format(format_);
-  const Size size = texture_.size();
-  storage_ = gl::create<gl::TextureName>(glCreateTextures, GLenum{GL_TEXTURE_2D});
-  glTextureStorageMem2DEXT(storage_.name(), 1,
-                           vulkan_format == VK_FORMAT_R8G8B8A8_SRGB ? GL_SRGB8_ALPHA8 : plain, size.width,
-                           size.height, imported_.name(), 0);
-  gl::check_errors("making a texture in Vulkan's memory");
-  view_ = gl::make_view({storage_.name(), size}, plain);
+  imported_ = interop::import_into_gl(texture_, *exported_,
+                                      vulkan_format == VK_FORMAT_R8G8B8A8_SRGB ? GL_SRGB8_ALPHA8 : plain);
+  view_ = gl::make_view({imported_.name.name(), texture_.size()}, plain);
 }
 
 HandOver::HandOver(Queue& queue, TransportKind transport, Link source, std::vector<Link> results)

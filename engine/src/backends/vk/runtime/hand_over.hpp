@@ -7,7 +7,7 @@
 #include "backends/gl/texture.hpp"
 #include "backends/vk/runtime/queue.hpp"
 #include "interop/transport_kind.hpp"
-#include "platform/shared_memory.hpp"
+#include "interop/vulkan_memory.hpp"
 
 /// How textures reach Vulkan from GL, and how the results come back.
 namespace mipfold::vk {
@@ -33,8 +33,7 @@ class LinkedImage {
   Format format_;
   std::optional<Buffer> staging_;
   std::unique_ptr<platform::SharedHandle> exported_;
-  gl::Memory imported_;
-  gl::TextureName storage_;
+  interop::ImportedTexture imported_;
   gl::TextureName view_;
 };
 
