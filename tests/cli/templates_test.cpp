@@ -72,6 +72,17 @@ TEST_F(Cli, TheCompletionOffersTheValuesOfAFlag) {
   EXPECT_EQ(completions_of(*this, "reduce -o ''"), Words{}) << "the shell then offers files";
 }
 
+// The lines are split as bash splits them.
+TEST_F(Cli, TheCompletionOffersKnobsAndBuiltInNames) {
+  EXPECT_THAT(completions_of(*this, "bench -s frag.box : order = m"), ElementsAre("morton"));
+  EXPECT_THAT(completions_of(*this, "bench --strategy = frag.box : un"),
+              ElementsAre("unroll=off", "unroll=on"));
+  EXPECT_THAT(completions_of(*this, "view -s example : bl"), ElementsAre("bloom.frag"));
+  EXPECT_THAT(completions_of(*this, "record demo :"), ::testing::Contains("pitfalls"));
+  EXPECT_THAT(completions_of(*this, "diff run : ll"), ElementsAre("llvmpipe"));
+  EXPECT_THAT(completions_of(*this, "pattern : zo"), ElementsAre("zoneplate:2048x2048"));
+}
+
 TEST_F(Cli, TheManPageIsEscapedAndItsGeneratorIsHidden) {
   const std::string page = run("mipfold --fill-template mipfold.1").out;
   EXPECT_THAT(page, AllOf(HasSubstr("N\\(muN"), Not(HasSubstr("--")), Not(HasSubstr("@"))));

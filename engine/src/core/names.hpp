@@ -33,6 +33,7 @@ template <class Enum>
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::string upper_case(std::string_view text);
+[[nodiscard]] std::string replace_all(std::string text, std::string_view from, std::string_view to);
 /// Ignores case.
 [[nodiscard]] bool mentions(std::string_view text, std::string_view part);
 /// Whether a user's `wanted` is this device's number, or a part of its name.

@@ -27,11 +27,7 @@ namespace {
 using Blanks = std::map<std::string, std::string>;
 
 std::string filled(std::string text, const Blanks& blanks) {
-  for (const auto& [name, value] : blanks) {
-    const std::string mark = "@" + name + "@";
-    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos; at += value.size())
-      text.replace(at, mark.size(), value);
-  }
+  for (const auto& [name, value] : blanks) text = replace_all(std::move(text), "@" + name + "@", value);
   return text;
 }
 

@@ -5,8 +5,12 @@
 #include <map>
 
 #include "cli/command_table.hpp"
-#include "core/fail.hpp"
+#include "core/names.hpp"
+#include "core/patterns.hpp"
+#include "report/stored.hpp"
+#include "runtime/choices.hpp"
 #include "runtime/file_mips.hpp"
+#include "viewer/script_file.hpp"
 
 namespace mipfold {
 
@@ -17,12 +21,6 @@ std::string_view embedded_template(std::string_view name);
 
 namespace mipfold::cli {
 namespace {
-
-std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-  return text;
-}
 
 // Such as -s and --strategy. A positional argument has none.
 std::vector<std::string> flags_of(const CLI::Option& option) {
@@ -101,6 +99,20 @@ std::string values_of(const CLI::Option& option) {
   return fmt::format("{}", fmt::join(values, " "));
 }
 
+// Knobs, and everything that is built in.
+std::string names_with_colons() {
+  std::vector<std::string> names = example_names();
+  names.insert(names.end(), viewer::demos.begin(), viewer::demos.end());
+  names.insert(names.end(), shipped_runs.begin(), shipped_runs.end());
+  for (const Pattern& pattern : patterns())
+    names.push_back(fmt::format("pattern:{}:2048x2048", pattern.name));
+  for (const Strategy& strategy : strategies())
+    for (const Knob& knob : strategy.knobs)
+      for (const std::string_view value : knob.values)
+        names.push_back(fmt::format("{}:{}={}", strategy.name, knob.name, value));
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
 std::string bash_completion(std::string script, const CLI::App& program) {
   std::vector<std::string> names;
   std::string cases;
@@ -117,6 +129,7 @@ std::string bash_completion(std::string script, const CLI::App& program) {
     cases += fmt::format("    '{} '*) flags='{}' ;;\n", command.name, fmt::join(all_flags, " "));
   }
   script = replace_all(std::move(script), "@COMMANDS@", fmt::format("{}", fmt::join(names, " ")));
+  script = replace_all(std::move(script), "@NAMES_WITH_COLONS@", names_with_colons());
   return replace_all(std::move(script), "@CASES@\n", cases);
 }
 
