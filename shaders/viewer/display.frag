@@ -5,19 +5,21 @@
 
 layout(binding = 0) uniform sampler2D image;
 layout(binding = 1) uniform sampler2D other;
-layout(location = 0) uniform vec4 placement;  // Texel coordinates are pixel coordinates × zw + xy.
-layout(location = 1) uniform vec3 extent;     // The image's size and horizontal shift, in texels.
-// The image's mipfold::Channels, the viewer's Channel, whether colour is multiplied by alpha already, and whether
-// alpha is ignored.
-layout(location = 2) uniform ivec4 kinds;
-layout(location = 3) uniform bool is_light;   // Floats are linear, and integers are shown as sRGB.
-layout(location = 4) uniform float brightness;
-layout(location = 5) uniform float heat_scale;  // The difference that is shown brightest; 0 shows the image.
-layout(location = 6) uniform vec3 heat_stops[5];
+uniform vec4 placement;  // Texel coordinates are pixel coordinates × zw + xy.
+uniform vec2 extent;     // The image's size, in texels.
+uniform float shift;     // How far the image is rolled to the right, in texels.
+uniform int channels;    // The image's mipfold::Channels.
+uniform int shown;       // The viewer's Channel: 0 for all, or 1 to 4 for one alone.
+uniform bool is_premultiplied;
+uniform bool ignores_alpha;
+uniform bool is_light;  // Floats are linear, and integers are shown as sRGB.
+uniform float brightness;
+uniform float heat_scale;  // The difference that is shown brightest; 0 shows the image.
+uniform vec3 heat_stops[5];
 // The polynomial of engine/src/core/srgb_curves.hpp, and where it starts.
-layout(location = 11) uniform vec4 curve;
-layout(location = 12) uniform float curve_start;
-layout(location = 13) uniform mat3 to_srgb;  // From the primaries of the image.
+uniform vec4 curve;
+uniform float curve_start;
+uniform mat3 to_srgb;  // From the primaries of the image.
 layout(location = 0) out vec4 colour;
 
 const int max_taps = 128;
@@ -34,16 +36,16 @@ vec3 to_screen(vec3 v) {
 bvec4 is_nan(vec4 v) { return greaterThan(floatBitsToUint(v) & 0x7fffffffu, uvec4(0x7f800000u)); }
 
 vec4 as_rgba(vec4 v) {
-  v = kinds.x == 0 ? vec4(v.rrr, 1) : kinds.x == 1 ? vec4(v.rg, 0, 1) : kinds.x == 2 ? v.rrrg : kinds.x == 4 ? v : vec4(v.rgb, 1);
-  return kinds.y == 0 ? v : vec4(vec3(v[kinds.y - 1]), 1);
+  v = channels == 0 ? vec4(v.rrr, 1) : channels == 1 ? vec4(v.rg, 0, 1) : channels == 2 ? v.rrrg : channels == 4 ? v : vec4(v.rgb, 1);
+  return shown == 0 ? v : vec4(vec3(v[shown - 1]), 1);
 }
 
 vec4 premultiplied(vec4 texel) {
   vec4 v = max(as_rgba(mix(texel, vec4(0), is_nan(texel))), 0.0);
-  v.a = kinds.w == 1 ? 1 : min(v.a, 1);
-  vec3 light = (is_light && kinds.y != 4 ? v.rgb : to_light(v.rgb)) * brightness;
+  v.a = ignores_alpha ? 1 : min(v.a, 1);
+  vec3 light = (is_light && shown != 4 ? v.rgb : to_light(v.rgb)) * brightness;
   // The limit keeps infinity from becoming NaN.
-  return vec4(clamp(to_srgb * min(light, 1e6), 0.0, 1.0) * (kinds.z == 1 ? 1 : v.a), v.a);
+  return vec4(clamp(to_srgb * min(light, 1e6), 0.0, 1.0) * (is_premultiplied ? 1 : v.a), v.a);
 }
 
 // Returns a fraction of heat_scale. Floats are compared relative to their size.
@@ -59,7 +61,7 @@ float difference(vec4 texel, vec4 wanted) {
 
 void main() {
   vec2 middle = gl_FragCoord.xy * placement.zw + placement.xy;
-  if (any(lessThan(middle, vec2(0))) || any(greaterThanEqual(middle, extent.xy))) {
+  if (any(lessThan(middle, vec2(0))) || any(greaterThanEqual(middle, extent))) {
     colour = vec4(0);
     return;
   }
@@ -67,7 +69,7 @@ void main() {
   vec2 reach = mix(vec2(0), placement.zw * (heat_scale > 0 ? 0.5 : 1), greaterThan(placement.zw, vec2(1)));
   // The tent filter reads texels whose centres it covers. A heat map reads every texel that the pixel touches.
   vec2 inset = heat_scale > 0 ? vec2(0) : min(reach, 0.5);
-  vec2 rolled = vec2(extent.z, 0);
+  vec2 rolled = vec2(shift, 0);
   ivec2 first = ivec2(floor(max(middle - reach + inset, 0) - rolled));
   ivec2 last = max(first, ivec2(floor(min(middle + reach - inset, vec2(size) - 0.001) - rolled)));
   ivec2 stride = (last - first) / max_taps + 1;

@@ -15,19 +15,19 @@ layout(binding = 0) uniform Sampler chain;
 layout(binding = 1) uniform Sampler level_numbers;  // Level n holds 16n / 255, and is sampled as the chain is.
 layout(binding = 0, rgba8) uniform writeonly image2D picture;
 
-layout(location = 0) uniform vec3 eye;
-layout(location = 20) uniform mat3 to_ray;   // From (x, y, 1) in the frame's pixels.
-layout(location = 2) uniform vec4 grid;      // The frame's pixel is the picture's × zw + xy.
-layout(location = 3) uniform int scenery;    // The viewer's Scenery.
-layout(location = 4) uniform int samples;    // More than 1 supersamples level 0.
-layout(location = 5) uniform int shown;      // The viewer's SceneOutput.
-layout(location = 6) uniform float threshold;
-layout(location = 7) uniform float brightness;
-layout(location = 8) uniform bool is_premultiplied;
-layout(location = 9) uniform bool lacks_z;
-layout(location = 10) uniform int max_taps;  // More than 1 makes the shader do the anisotropic sampling.
-layout(location = 11) uniform vec3 level_colours[8];
-layout(location = 23) uniform mat3 to_srgb;  // From the primaries of the image.
+uniform vec3 eye;
+uniform mat3 to_ray;    // From (x, y, 1) in the frame's pixels.
+uniform vec4 grid;      // The frame's pixel is the picture's × zw + xy.
+uniform int scenery;    // The viewer's Scenery.
+uniform int samples;    // More than 1 supersamples level 0.
+uniform int shown;      // The viewer's SceneOutput.
+uniform float threshold;
+uniform float brightness;
+uniform bool is_premultiplied;
+uniform bool lacks_z;
+uniform int max_taps;  // More than 1 makes the shader do the anisotropic sampling.
+uniform vec3 level_colours[8];
+uniform mat3 to_srgb;  // From the primaries of the image.
 
 const int foliage = 2, lit_floor = 3;
 const int tinted = 1, level_only = 2, with_cover = 3;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/type_ptr.hpp>
 #include <utility>
 
 #include "core/texels.hpp"
 #include "plan/program_text.hpp"
+#include "viewer/uniforms.hpp"
 
 namespace mipfold::viewer {
 namespace {
@@ -77,24 +77,22 @@ void SceneRenderer::draw(gl::Device& device, const SceneFrame& frame, const gl::
   bind_for_sampling(device, 1, needs_levels ? level_numbers(chain) : chain.texture(), frame);
   glBindImageTexture(0, target.name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   glUseProgram(program_->name());
-  glUniform3fv(0, 1, glm::value_ptr(glm::vec3(frame.camera.eye)));
-  glUniformMatrix3fv(20, 1, GL_FALSE, glm::value_ptr(glm::mat3(frame.camera.to_ray(frame.pixels))));
-  glUniform4fv(2, 1, glm::value_ptr(glm::vec4(first, stride)));
-  glUniform1i(4, frame.samples);
-  glUniform1i(5, static_cast<int>(frame.output));
-  glUniform1f(7, static_cast<float>(std::exp2(frame.exposure)));
-  glUniform1i(8, chain.is_premultiplied() ? 1 : 0);
-  glUniformMatrix3fv(23, 1, GL_FALSE, glm::value_ptr(chain.to_srgb()));
-  if (!is_mirror) {
-    glUniform1i(3, static_cast<int>(chain.scenery()));
-    glUniform1f(6, static_cast<float>(frame.threshold));
-    glUniform1i(9, chain.has_two_channels() ? 1 : 0);
-  }
-  glUniform1i(10, frame.sampling == SceneSampling::anisotropic && !has_anisotropic_sampler(device)
-                      ? max_anisotropy
-                      : 1);
-  for (int level = 0; level < std::ssize(level_colours); ++level)
-    glUniform3fv(11 + level, 1, level_colours.at(level).data());
+  const Uniforms uniforms(*program_);
+  uniforms.set("eye", glm::vec3(frame.camera.eye));
+  uniforms.set("to_ray", glm::mat3(frame.camera.to_ray(frame.pixels)));
+  uniforms.set("grid", glm::vec4(first, stride));
+  uniforms.set("scenery", static_cast<int>(chain.scenery()));
+  uniforms.set("samples", frame.samples);
+  uniforms.set("shown", static_cast<int>(frame.output));
+  uniforms.set("threshold", frame.threshold);
+  uniforms.set("brightness", std::exp2(frame.exposure));
+  uniforms.set("is_premultiplied", chain.is_premultiplied());
+  uniforms.set("lacks_z", chain.has_two_channels());
+  const bool takes_own_taps =
+      frame.sampling == SceneSampling::anisotropic && !has_anisotropic_sampler(device);
+  uniforms.set("max_taps", takes_own_taps ? max_anisotropy : 1);
+  uniforms.set_colours("level_colours", level_colours);
+  uniforms.set("to_srgb", chain.to_srgb());
   glDispatchCompute((target.size().width + 7) / 8, (target.size().height + 7) / 8, 1);
   glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
 }
