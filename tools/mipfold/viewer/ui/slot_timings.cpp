@@ -63,7 +63,7 @@ void file_mips_lines(const Frame& frame, int slot, const Result& result, Length 
   const Format format = frame.task().format;
   text(fmt::format("Level {}: max error {}", frame.level() + 1,
                    format_error(result.level_errors.at(frame.level()), format)),
-       slot_colours.at(slot), length == Length::full ? Font::heading : Font::body);
+       slot_colours.at(slot));
   if (length != Length::full) return;
   text("It came with the file, so it has no time.", muted);
   text("All levels together:", muted);
