@@ -71,18 +71,13 @@ Image reduce_face(Image source, const Axis& axis, const Rules& rules, const Imag
 
 // Takes the steps that a carried level must not have had, and converts it to the task's format.
 Image stored_level(Image level, const Task& task, const Rules& asked) {
-  std::vector<Texel> row(level.size().width);
-  for (int y = 0; y < level.size().height; ++y) {
-    unpack(level.format(), level.row(y), row);
-    for (Texel& texel : row) {
-      const double length = std::hypot(texel[0], texel[1], texel[2]);
-      for (int c = 0; c < 3 && task.rules.op == Op::normal; ++c)
-        texel[c] = length < min_normal_length ? static_cast<double>(c == 2) : texel[c] / length;
-      for (double& value : texel)
-        if (task.rules.negative == Negative::zero && value < 0 && std::isfinite(value)) value = 0;
-    }
-    pack(level.format(), row, level.row(y));
-  }
+  change_texels(level, [&](Texel& texel) {
+    const double length = std::hypot(texel[0], texel[1], texel[2]);
+    for (int c = 0; c < 3 && task.rules.op == Op::normal; ++c)
+      texel[c] = length < min_normal_length ? static_cast<double>(c == 2) : texel[c] / length;
+    for (double& value : texel)
+      if (task.rules.negative == Negative::zero && value < 0 && std::isfinite(value)) value = 0;
+  });
   return convert(level.view(), task.format, asked);
 }
 

@@ -89,17 +89,6 @@ void pack_fields(Format format, std::span<const Texel> texels, std::byte* bytes)
   }
 }
 
-template <class Test>
-bool any_float(ImageView image, const Test& test) {
-  if (!is_float(image.format)) return false;
-  std::vector<Texel> row(image.size.width);
-  for (int y = 0; y < image.size.height; ++y) {
-    unpack(image.format, image.row(y), row);
-    if (std::ranges::any_of(row, test)) return true;
-  }
-  return false;
-}
-
 double srgb_byte_to_linear(double value) {
   static const auto table = [] {
     std::array<double, 256> light{};
@@ -107,15 +96,6 @@ double srgb_byte_to_linear(double value) {
     return light;
   }();
   return table[std::lrint(255 * value)];
-}
-
-// In the same range as x and y.
-double z_of_normal(const Texel& texel, Format format) {
-  const bool is_signed = is_float(format);
-  const double x = is_signed ? texel[0] : 2 * texel[0] - 1;
-  const double y = is_signed ? texel[1] : 2 * texel[1] - 1;
-  const double z = std::sqrt(std::max(0.0, 1 - x * x - y * y));
-  return is_signed ? z : (z + 1) / 2;
 }
 
 Texel to_rgba(const Texel& texel, Channels channels) {
@@ -173,23 +153,39 @@ Texel texel_at(ImageView image, int x, int y) {
   return texel;
 }
 
+std::vector<Texel> sample_texels(ImageView image) {
+  constexpr int side = 24;
+  std::vector<Texel> texels;
+  for (int y = 0; y < side; ++y)
+    for (int x = 0; x < side; ++x)
+      texels.push_back(texel_at(image, (2 * x + 1) * image.size.width / (2 * side),
+                                (2 * y + 1) * image.size.height / (2 * side)));
+  return texels;
+}
+
 bool has_non_finite(ImageView image) {
-  return any_float(image, [](const Texel& t) { return !std::isfinite(t[0] + t[1] + t[2] + t[3]); });
+  return is_float(image.format) &&
+         any_texel(image, [](const Texel& t) { return !std::isfinite(t[0] + t[1] + t[2] + t[3]); });
 }
 
 bool has_negative(ImageView image) {
-  return any_float(image, [](const Texel& t) { return t[0] < 0 || t[1] < 0 || t[2] < 0 || t[3] < 0; });
+  return is_float(image.format) &&
+         any_texel(image, [](const Texel& t) { return t[0] < 0 || t[1] < 0 || t[2] < 0 || t[3] < 0; });
 }
 
 void zero_non_finite(Image& image) {
   if (!is_float(image.format())) return;
-  parallel_for(image.size().height, [&](int y) {
-    std::vector<Texel> row(image.size().width);
-    unpack(image.format(), image.row(y), row);
-    for (Texel& texel : row)
-      for (double& value : texel) value = std::isfinite(value) ? value : 0;
-    pack(image.format(), row, image.row(y));
+  change_texels(image, [](Texel& texel) {
+    for (double& value : texel) value = std::isfinite(value) ? value : 0;
   });
+}
+
+double z_of_normal(const Texel& texel, Format format) {
+  const bool is_signed = is_float(format);
+  const double x = is_signed ? texel[0] : 2 * texel[0] - 1;
+  const double y = is_signed ? texel[1] : 2 * texel[1] - 1;
+  const double z = std::sqrt(std::max(0.0, 1 - x * x - y * y));
+  return is_signed ? z : (z + 1) / 2;
 }
 
 double srgb_to_linear(double value) {

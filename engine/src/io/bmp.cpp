@@ -15,6 +15,24 @@ constexpr std::uint32_t bmp_core_header_bytes = 12;
 
 enum class BmpCompression : std::uint32_t { none, runs8, runs4, fields, jpeg, png, fields_with_alpha };
 
+// Offsets of the header's fields, in 32-bit words.
+enum BmpWord : std::size_t {
+  bmp_width = 1,
+  bmp_height,
+  bmp_planes_and_bits,
+  bmp_compression,
+  bmp_colours = 8,
+  bmp_red_mask = 10,
+  bmp_green_mask,
+  bmp_blue_mask,
+  bmp_alpha_mask,
+  bmp_colour_space,
+  bmp_green_gamma = 25,
+  bmp_profile_at = 28,
+  bmp_profile_bytes,
+  bmp_words = 31
+};
+
 struct BmpHeader {
   std::uint32_t length = 0;
   Size size{};
@@ -42,31 +60,34 @@ BmpHeader read_bmp_header(ImageReader& in) {
     header.bits = planes_and_bits >> 16;
     return header;
   }
-  std::array<std::uint32_t, 31> words{};
+  std::array<std::uint32_t, bmp_words> words{};
   if (header.length < 16 || header.length > sizeof words || header.length % 4 != 0)
     refuse("it is a damaged BMP: its header cannot have {} bytes", header.length);
   for (std::size_t i = 1; i < header.length / 4; ++i) words.at(i) = in.word();
-  const std::int64_t height = static_cast<std::int32_t>(words[2]);
-  header.size = checked_size(static_cast<std::int32_t>(words[1]), std::abs(height));
+  const std::int64_t height = static_cast<std::int32_t>(words[bmp_height]);
+  header.size = checked_size(static_cast<std::int32_t>(words[bmp_width]), std::abs(height));
   header.is_top_down = height < 0;
-  header.bits = words[3] >> 16;
-  header.compression = BmpCompression{words[4]};
-  header.colours = words[8];
+  header.bits = words[bmp_planes_and_bits] >> 16;
+  header.compression = BmpCompression{words[bmp_compression]};
+  header.colours = words[bmp_colours];
   const bool is_os2 = header.length < 40 || header.length == 64;
   if (is_os2 && header.compression > BmpCompression::runs4)
     refuse("it is an OS/2 BMP with Huffman or 24-bit run-length encoding, which mipfold does not read");
   if (header.compression == BmpCompression::fields ||
       header.compression == BmpCompression::fields_with_alpha) {
     // Masks that the header has no room for follow it.
-    const std::size_t end = header.compression == BmpCompression::fields ? 13 : 14;
-    for (std::size_t i = header.length / 4; i < end; ++i) words.at(i) = in.word();
-    header.masks = {static_cast<int>(header.bits / 8), {words[10], words[11], words[12], words[13]}};
+    const std::size_t last = header.compression == BmpCompression::fields ? bmp_blue_mask : bmp_alpha_mask;
+    for (std::size_t i = header.length / 4; i <= last; ++i) words.at(i) = in.word();
+    header.masks = {
+        static_cast<int>(header.bits / 8),
+        {words[bmp_red_mask], words[bmp_green_mask], words[bmp_blue_mask], words[bmp_alpha_mask]}};
   }
   constexpr std::uint32_t calibrated = 0;
   constexpr std::uint32_t embedded = 0x4d424544;
-  if (words[14] == calibrated) header.gamma = words[25] / 65536.0;
-  if (words[14] == embedded)
-    std::tie(header.profile_at, header.profile_bytes) = std::pair(words[28], words[29]);
+  if (words[bmp_colour_space] == calibrated) header.gamma = words[bmp_green_gamma] / 65536.0;
+  if (words[bmp_colour_space] == embedded)
+    std::tie(header.profile_at, header.profile_bytes) =
+        std::pair(words[bmp_profile_at], words[bmp_profile_bytes]);
   return header;
 }
 

@@ -72,15 +72,6 @@ void drop_missing_levels(ImageReader& in, DdsStorage& storage, const DdsHeader& 
   in.expect(storage.bytes());
 }
 
-void make_opaque(Image& image) {
-  std::vector<Texel> row(image.size().width);
-  for (int y = 0; y < image.size().height; ++y) {
-    unpack(image.format(), image.row(y), row);
-    for (Texel& texel : row) texel[3] = 1;
-    pack(image.format(), row, image.row(y));
-  }
-}
-
 void read_dds(ImageReader& in) {
   const DdsHeader header = in.words<dds_words>();
   const Size size = checked_size(header[dds_width], header[dds_height]);
@@ -115,7 +106,7 @@ void read_dds(ImageReader& in) {
                        : in.skip(storage.bytes_of(level));
     }
   if (alpha == dx10_opaque && alpha_channel(storage.layout.format))
-    std::ranges::for_each(in.file.images, make_opaque);
+    for (Image& image : in.file.images) change_texels(image, [](Texel& texel) { texel[3] = 1; });
 }
 
 // It always writes the DX10 header, because the legacy header has no sRGB flag.

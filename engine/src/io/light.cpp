@@ -66,12 +66,8 @@ void decode_to_light(ImageFile& file) {
 
 void divide_by_alpha(Image& image) {
   const int alpha = colour_count(image.format());
-  parallel_for(image.size().height, [&](int y) {
-    std::vector<Texel> row(image.size().width);
-    unpack(image.format(), image.row(y), row);
-    for (Texel& texel : row)
-      for (int c = 0; c < alpha && texel[alpha] > 0; ++c) texel[c] /= texel[alpha];
-    pack(image.format(), row, image.row(y));
+  change_texels(image, [&](Texel& texel) {
+    for (int c = 0; c < alpha && texel[alpha] > 0; ++c) texel[c] /= texel[alpha];
   });
 }
 

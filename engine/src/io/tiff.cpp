@@ -223,15 +223,6 @@ void read_converted_tiff(const Tiff& tiff, const TiffLayout& layout, Image& imag
   }
 }
 
-void invert_grey(Image& image) {
-  std::vector<Texel> row(image.size().width);
-  for (int y = 0; y < image.size().height; ++y) {
-    unpack(image.format(), image.row(y), row);
-    for (Texel& texel : row) texel[0] = 1 - texel[0];
-    pack(image.format(), row, image.row(y));
-  }
-}
-
 std::string tiff_profile(const Tiff& tiff) {
   std::uint32_t length = 0;
   const char* bytes = nullptr;
@@ -275,7 +266,8 @@ void read_tiff(ImageReader& in) {
   }
   Image& image = in.allocate(layout.size, format);
   (layout.is_plain() ? read_plain_tiff : read_converted_tiff)(tiff, layout, image);
-  if (layout.is_plain() && layout.photometric == PHOTOMETRIC_MINISWHITE) invert_grey(image);
+  if (layout.is_plain() && layout.photometric == PHOTOMETRIC_MINISWHITE)
+    change_texels(image, [](Texel& texel) { texel[0] = 1 - texel[0]; });
 
   const int alpha = has_alpha && !extras.empty() ? extras.front() : EXTRASAMPLE_UNASSALPHA;
   if (alpha == EXTRASAMPLE_UNSPECIFIED) in.file.metadata.alpha = Alpha::independent;

@@ -18,15 +18,10 @@ bool is_opacity(const WriteOptions& options) {
 
 template <class Test>
 bool has_alpha_that(const Texture<ImageView>& texture, const Test& test) {
-  for (const ImageView image : texture.images) {
+  return std::ranges::any_of(texture.images, [&](ImageView image) {
     const auto alpha = alpha_channel(image.format);
-    std::vector<Texel> row(image.size.width);
-    for (int y = 0; alpha && y < image.size.height; ++y) {
-      unpack(image.format, image.row(y), row);
-      if (std::ranges::any_of(row, [&](const Texel& texel) { return test(texel[*alpha]); })) return true;
-    }
-  }
-  return false;
+    return alpha && any_texel(image, [&](const Texel& texel) { return test(texel[*alpha]); });
+  });
 }
 
 Format file_format(const Codec& codec, Format format, const WriteOptions& options) {

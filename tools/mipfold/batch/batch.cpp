@@ -214,9 +214,10 @@ void Batch::convert(std::size_t index, Outcome& outcome) {
   if (alpha_overflowed(*task, file.image(), reduced.levels))
     outcome.warnings.push_back(
         input + ": colour × alpha overflowed to infinity. If alpha is not opacity, use --alpha independent");
-  if (const auto warning = normal_map_warning(input, file.image().view(), rules);
-      warning && task->rules.transfer == Transfer::srgb)  // A copy averages nothing.
-    outcome.warnings.push_back(*warning);
+  if (task->rules.transfer == Transfer::srgb) {  // A copy averages nothing.
+    if (const auto warning = normal_map_warning(input, file.image().view(), rules))
+      outcome.warnings.push_back(*warning);
+  }
   if (task->is_mips() && file.metadata.stored_shape.levels > 1)
     outcome.warnings.push_back(input +
                                " has mip levels of its own. They are not kept, but made again from level 0");

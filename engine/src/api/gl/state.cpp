@@ -142,11 +142,11 @@ BoundTexture::~BoundTexture() { glBindTexture(target_, before_); }
 
 GLenum target_of(GLuint texture) {
   std::array<GLuint, texture_targets.size()> before{};
-  for (std::size_t i = 0; i < before.size(); ++i) before[i] = texture_bound_to(texture_targets[i].first);
+  for (std::size_t i = 0; i < before.size(); ++i) before[i] = gl::integer(texture_targets[i].second);
   glBindTextureUnit(gl::integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0, texture);
   for (std::size_t i = 0; i < before.size(); ++i) {
-    const GLenum target = texture_targets[i].first;
-    if (texture_bound_to(target) != texture) continue;
+    const auto [target, binding] = texture_targets[i];
+    if (static_cast<GLuint>(gl::integer(binding)) != texture) continue;
     glBindTexture(target, before[i]);
     return target;
   }

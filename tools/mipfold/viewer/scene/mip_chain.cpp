@@ -21,15 +21,11 @@ Format sampled_format(Format stored, Scenery scenery) {
 
 Scenery scenery_by_content(ImageView image) {
   if (looks_like_normal_map(image)) return Scenery::lit;
-  constexpr int side = 24;
   const auto alpha = alpha_channel(image.format);
-  int clear = 0;
-  for (int i = 0; i < side * side; ++i) {
-    const Texel texel = texel_at(image, (2 * (i % side) + 1) * image.size.width / (2 * side),
-                                 (2 * (i / side) + 1) * image.size.height / (2 * side));
-    if (alpha && texel[*alpha] < 0.02) ++clear;
-  }
-  return clear > 0.2 * side * side ? Scenery::foliage : Scenery::floor;
+  if (!alpha) return Scenery::floor;
+  const std::vector<Texel> sample = sample_texels(image);
+  const auto clear = std::ranges::count_if(sample, [&](const Texel& texel) { return texel[*alpha] < 0.02; });
+  return 5 * clear > std::ssize(sample) ? Scenery::foliage : Scenery::floor;
 }
 
 }  // namespace
@@ -76,8 +72,10 @@ void MipChain::add_level(ImageView level) {
   }
   gl::Region region = texture_.region(levels());
   region.layer = static_cast<int>(alpha_counts_.size()) % face_count(scenery_);
-  scenery_ == Scenery::mirror ? gl::upload({gl::make_view(region, gl_format_).name(), region.size}, level)
-                              : gl::upload(region, level);
+  if (scenery_ == Scenery::mirror)
+    gl::upload({gl::make_view(region, gl_format_).name(), region.size}, level);
+  else
+    gl::upload(region, level);
 
   auto& counts = alpha_counts_.emplace_back();
   if (scenery_ != Scenery::foliage) return;

@@ -78,9 +78,10 @@ void Session::open(const View& view, Reload reload) {
   if (image != image_ || setup.rules != setup_.rules)
     devices_.offload(
         [&] { warnings = io::warnings_on(name, image->image().view(), file_warnings, setup.rules); });
-  if (const auto warning = normal_map_warning(name, image->image().view(), view.rules_of(0));
-      warning && image != image_ && view.rules_of(1).op != Op::normal)
-    warnings.push_back(*warning + ", or choose it under Rules");
+  if (image != image_ && view.rules_of(1).op != Op::normal) {
+    if (const auto warning = normal_map_warning(name, image->image().view(), view.rules_of(0)))
+      warnings.push_back(*warning + ", or choose it under Rules");
+  }
   const ProgressScope progress(status_, {"Computing the reference", 0.7});
   try {
     const TaskMaker tasks = setup.tasks_for(image->image(), image->metadata());
