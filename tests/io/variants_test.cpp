@@ -185,6 +185,24 @@ TEST_F(Files, CompressionReportsTheErrorThatAReaderSees) {
     }
 }
 
+TEST_F(Files, Bc3KeepsEachTexelOnItsSideOfTheCoverageThreshold) {
+  const Image image = random_image({32, 30}, srgba8, 1);
+  const auto wrong_sides = [&](std::optional<double> coverage) {
+    const io::ImageFile file = through(
+        "a.dds", image, {.rules = {.coverage = coverage}, .file = {.compression = io::Compression::bc3}});
+    const auto before = samples_of(image);
+    const auto after = samples_of(file.image());
+    int count = 0;
+    for (std::size_t i = 3; i < before.size(); i += 4) {
+      count += (before[i] > 0.3 * 255) != (after.at(i) > 0.3 * 255) ? 1 : 0;
+      EXPECT_NEAR(after.at(i), before[i], 37) << "one step of the widest palette";
+    }
+    return count;
+  };
+  EXPECT_GT(wrong_sides(std::nullopt), 0);
+  EXPECT_EQ(wrong_sides(0.3), 0);
+}
+
 TEST_F(Files, Bc1CutsOutAtTheCoverageThreshold) {
   const Image image = image_of({3, 1}, srgba8, {255, 0, 0, 255, 0, 255, 0, 60, 0, 0, 255, 70});
   const io::ImageFile file =

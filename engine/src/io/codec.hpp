@@ -12,14 +12,14 @@ struct WriteJob : Texture<RowConverter> {
   Metadata metadata{};  ///< Only what this type of file can say.
   std::optional<int> quality{};
   std::optional<Compression> compression{};
-  double alpha_cutoff = 0.5;  ///< For BC1.
+  std::optional<double> alpha_test{};  ///< The threshold that compression must respect.
   CompressionError error{};
   std::vector<std::string> warnings{};  ///< Each follows the file's name.
 
   void loses(std::string_view what) { warnings.push_back(fmt::format("loses {}", what)); }
   /// Writes one image of a texture, as rows or as compressed blocks.
   void write_image(std::ostream& out, RowConverter& image) {
-    compression ? error.add(write_blocks(out, image, *compression, alpha_cutoff)) : image.write_all(out);
+    compression ? error.add(write_blocks(out, image, *compression, alpha_test)) : image.write_all(out);
   }
 };
 

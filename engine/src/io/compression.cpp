@@ -72,14 +72,42 @@ EncodedBlock encode_bc1(const Block& block, int min_alpha) {
   return {bits};
 }
 
-CompressionError compress_block_row(const Image& rows, Compression compression, int min_alpha, char* out) {
+// The nearest of a block's eight alphas may be on the other side of the alpha test, which would change the
+// coverage. The block's smallest and largest alphas are among the eight, so one is always on the right side.
+std::uint64_t keep_alpha_test(std::uint64_t alpha_bits, const Block& block, int min_alpha) {
+  constexpr std::uint64_t indices_0_to_7 = 076543210;
+  std::uint64_t bits = alpha_bits & 0xffff;
+  const Block palette = bc3.decode({bits | indices_0_to_7 << 16});
+  for (int i = 0; i < 16; ++i) {
+    const auto distance = [alpha = block[i][3], min_alpha](const BlockTexel& entry) {
+      const bool is_on_wrong_side = (entry[3] >= min_alpha) != (alpha >= min_alpha);
+      return std::pair(is_on_wrong_side, std::abs(entry[3] - alpha));
+    };
+    const std::uint64_t nearest =
+        std::ranges::min_element(palette.begin(), palette.begin() + 8, {}, distance) - palette.begin();
+    bits |= nearest << (16 + 3 * i);
+  }
+  return bits;
+}
+
+EncodedBlock encode(const Block& block, Compression compression, std::optional<double> alpha_test) {
+  const auto min_alpha = static_cast<int>(std::ceil(255 * alpha_test.value_or(default_bc1_cutoff) - 1e-6));
+  if (compression == Compression::bc1) return encode_bc1(block, min_alpha);
+  EncodedBlock encoded = encode_with_stb(block, compression);
+  if (compression == Compression::bc3 && alpha_test)
+    encoded[0] = keep_alpha_test(encoded[0], block, min_alpha);
+  return encoded;
+}
+
+CompressionError compress_block_row(const Image& rows, Compression compression,
+                                    std::optional<double> alpha_test, char* out) {
   const BlockFormat& format = blocks_of(compression);
   const int channels = channel_count(rows.format());
   CompressionError error;
   for (int left = 0; left < rows.size().width; left += 4, out += format.bytes) {
     const Block block = gather_block(rows, left);
     const bool is_bc1 = compression == Compression::bc1;
-    const EncodedBlock encoded = is_bc1 ? encode_bc1(block, min_alpha) : encode_with_stb(block, compression);
+    const EncodedBlock encoded = encode(block, compression, alpha_test);
     std::memcpy(out, encoded.data(), format.bytes);
     const Block decoded = format.decode({encoded[0], encoded[1]});
     for (int i = 0; i < 4 * rows.size().height; ++i) {
@@ -122,11 +150,10 @@ const BlockFormat& blocks_of(Compression compression) {
 }
 
 CompressionError write_blocks(std::ostream& out, const RowConverter& rows, Compression compression,
-                              double cutoff) {
+                              std::optional<double> alpha_test) {
   constexpr int band_height = 256;  // Only one band of compressed data is in memory at a time.
   const Size size = rows.size();
   const std::size_t row_bytes = blocks_of(compression).bytes * ceil_div(size.width, 4);
-  const auto min_alpha = static_cast<int>(std::ceil(255 * cutoff - 1e-6));
   CompressionError total;
   for (int top = 0; top < size.height && out; top += band_height) {
     const int count = ceil_div(std::min(band_height, size.height - top), 4);
@@ -138,7 +165,7 @@ CompressionError write_blocks(std::ostream& out, const RowConverter& rows, Compr
       Image four({size.width, std::min(4, size.height - first)}, rows.format());
       for (int y = 0; y < four.size().height; ++y)
         std::memcpy(four.row(y), own.at(first + y), rows.row_bytes());
-      errors[index] = compress_block_row(four, compression, min_alpha, &band[index * row_bytes]);
+      errors[index] = compress_block_row(four, compression, alpha_test, &band[index * row_bytes]);
     });
     for (const CompressionError& error : errors) total.add(error);
     out << band;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 #include <string_view>
 
 #include "io/row_converter.hpp"
@@ -34,9 +35,11 @@ struct CompressionError {
 struct BlockFormat;
 [[nodiscard]] const BlockFormat& blocks_of(Compression compression);
 
-/// Writes the image's blocks, using all cores. In BC1, a texel with less alpha than `cutoff` becomes
-/// transparent.
+/// Without an alpha test, BC1 makes texels with less alpha than this transparent.
+inline constexpr double default_bc1_cutoff = 0.5;
+
+/// Writes the image's blocks, using all cores. In BC1 and BC3, each texel stays on its side of `alpha_test`.
 CompressionError write_blocks(std::ostream& out, const RowConverter& rows, Compression compression,
-                              double cutoff);
+                              std::optional<double> alpha_test);
 
 }  // namespace mipfold::io

@@ -73,7 +73,8 @@ void note_lost_to_compression(const Texture<ImageView>& texture, Format from, Fo
     job.loses("its sRGB tag, which BC4 and BC5 lack; for data, use --color linear or --op normal");
   if (job.compression == Compression::bc1 && alpha_channel(to) && !options.file.background &&
       has_alpha_that(texture, [](double alpha) { return alpha > 0 && alpha < 1; }))
-    job.loses(fmt::format("its partial alpha: BC1 cuts it at {}, and bc3 would keep it", job.alpha_cutoff));
+    job.loses(fmt::format("its partial alpha: BC1 cuts it at {}, and bc3 would keep it",
+                          job.alpha_test.value_or(default_bc1_cutoff)));
 }
 
 // Decides how alpha gets into the file.
@@ -110,7 +111,7 @@ WriteJob make_job(const Codec& codec, const Texture<ImageView>& texture, const W
   const Format original = metadata.stored_format.value_or(texture.images.at(0).format);
   const Format format = file_format(codec, original, options);
   WriteJob job{{texture.shape}, metadata, options.file.quality, options.file.compression};
-  if (options.rules.coverage > 0) job.alpha_cutoff = options.rules.coverage.value_or(0);
+  if (options.rules.coverage > 0) job.alpha_test = options.rules.coverage;
 
   Recoding recoding = recoding_for(codec, texture, format, options, job);
   note_lost_precision(original, format, options.rules.op, job);
