@@ -22,6 +22,7 @@ uniform float curve_start;
 uniform mat3 to_srgb;  // From the primaries of the image.
 layout(location = 0) out vec4 colour;
 
+const int alpha = 4;
 const int max_taps = 128;
 
 vec3 to_light(vec3 v) {
@@ -43,7 +44,7 @@ vec4 as_rgba(vec4 v) {
 vec4 premultiplied(vec4 texel) {
   vec4 v = max(as_rgba(mix(texel, vec4(0), is_nan(texel))), 0.0);
   v.a = ignores_alpha ? 1 : min(v.a, 1);
-  vec3 light = (is_light && shown != 4 ? v.rgb : to_light(v.rgb)) * brightness;
+  vec3 light = (is_light || shown == alpha ? v.rgb : to_light(v.rgb)) * brightness;
   // The limit keeps infinity from becoming NaN.
   return vec4(clamp(to_srgb * min(light, 1e6), 0.0, 1.0) * (is_premultiplied ? 1 : v.a), v.a);
 }
@@ -97,5 +98,7 @@ void main() {
   }
   sum /= total;
   ivec2 square = ivec2(gl_FragCoord.xy) / 10;
-  colour = vec4(to_screen(sum.rgb + (1 - sum.a) * ((square.x + square.y) % 2 == 0 ? 0.08 : 0.13)), 1);
+  vec3 light = sum.rgb + (1 - sum.a) * ((square.x + square.y) % 2 == 0 ? 0.08 : 0.13);
+  // Alpha is averaged and shown as it is stored. Otherwise a source would look more opaque than its exact result.
+  colour = vec4(shown == alpha ? light : to_screen(light), 1);
 }
