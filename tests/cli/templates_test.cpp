@@ -77,6 +77,7 @@ TEST_F(Cli, TheCompletionOffersKnobsAndBuiltInNames) {
   EXPECT_THAT(completions_of(*this, "bench -s frag.box : order = m"), ElementsAre("morton"));
   EXPECT_THAT(completions_of(*this, "bench --strategy = frag.box : un"),
               ElementsAre("unroll=off", "unroll=on"));
+  EXPECT_THAT(completions_of(*this, "view -s auto : filter = k"), ElementsAre("kaiser"));
   EXPECT_THAT(completions_of(*this, "view -s example : bl"), ElementsAre("bloom.frag"));
   EXPECT_THAT(completions_of(*this, "record demo :"), ::testing::Contains("pitfalls"));
   EXPECT_THAT(completions_of(*this, "diff run : ll"), ElementsAre("llvmpipe"));

@@ -106,10 +106,14 @@ std::string names_with_colons() {
   names.insert(names.end(), shipped_runs.begin(), shipped_runs.end());
   for (const Pattern& pattern : patterns())
     names.push_back(fmt::format("pattern:{}:2048x2048", pattern.name));
-  for (const Strategy& strategy : strategies())
-    for (const Knob& knob : strategy.knobs)
+  for (const Strategy& strategy : strategies()) {
+    const auto add_values = [&](const auto& knob) {
       for (const std::string_view value : knob.values)
         names.push_back(fmt::format("{}:{}={}", strategy.name, knob.name, value));
+    };
+    std::ranges::for_each(strategy.knobs, add_values);
+    std::ranges::for_each(rule_knobs(), add_values);
+  }
   return fmt::format("{}", fmt::join(names, " "));
 }
 
