@@ -233,6 +233,9 @@ TEST_F(ViewerSession, ComparesTwoFiltersAndWritesTheChosenChain) {
   EXPECT_TRUE(text_in("b.dds") == text_in("wanted.dds"));
   act(SaveFile{SaveFile::Kind::mip_chain, 1, path("b.png")});
   EXPECT_THAT(session.status().message.text, HasSubstr("must be a .ktx2 or .dds file"));
+  update(view, PickStrategy{1, Choice::parse("gl.mipmap:filter=kaiser")});
+  act(SaveFile{SaveFile::Kind::mip_chain, 1, path("c.dds")});
+  EXPECT_THAT(session.status().message.text, AllOf(HasSubstr("Nothing was saved"), HasSubstr("box filter")));
 }
 
 TEST_F(ViewerSession, AStrategyOffersToRunWithoutTheRuleThatItCannotFollow) {

@@ -16,8 +16,10 @@ std::string finding_of(const Trial& suspect, const Trial& remedy, const Effect& 
   if (verdict == Finding::no_effect)
     return fmt::format("The difference is under {:.0f}% {}", (min_effect - 1) * 100, times);
   if (verdict == Finding::unclear)
-    return fmt::format("The noise of ±{:.0f}% is too high to trust the ratio of {} {}", effect.noise * 100,
-                       format_factor(effect.ratio), times);
+    return fmt::format(
+        "The ratio is {}, but with noise of ±{:.0f}% these samples cannot tell whether the difference is "
+        "over {:.0f}% {}",
+        format_factor(effect.ratio), effect.noise * 100, (min_effect - 1) * 100, times);
   return effect.ratio > 1
              ? fmt::format("It makes a difference of {} {}", format_factor(effect.ratio), times)
              : fmt::format("The opposite is true, by {} {}", format_factor(1 / effect.ratio), times);
@@ -207,8 +209,8 @@ Chart lines_of(std::string title, std::span<const Trial> trials) {
 
 Chart causes_chart(std::span<const Experiment> experiments) {
   Chart chart{.title = "What the single pass loses time to, by experiment",
-              .y = {"slowdown factor"},
-              .series = {"no slowdown found", "slowdown"}};
+              .y = {"times as slow; 1 is no change"},
+              .series = {"no clear slowdown", "slowdown"}};
   for (const Experiment& experiment : experiments) {
     if (experiment.cause.empty() || !experiment.effect) continue;
     chart.points.push_back({.label = std::string(experiment.cause),

@@ -162,8 +162,8 @@ class Layout {
     const auto count = static_cast<double>(chart_.points.size());
     const double footer = (3.2 + 1.3 * static_cast<double>(chart_.guides.size())) * em_;
     const double row =
-        std::clamp((drawing_.height - top_ - footer) / std::max(count, 1.0), 1.9 * em_, 4.5 * em_);
-    const double half = std::min(0.45 * em_, (row - 1.45 * em_) / 2.6);
+        std::clamp((drawing_.height - top_ - footer) / std::max(count, 1.0), 1.6 * em_, 4.5 * em_);
+    const double half = std::clamp((row - 1.45 * em_) / 2.6, 0.14 * em_, 0.45 * em_);
     const double bottom = top_ + row * count;
     const auto ticks = y_scale_.ticks(drawing_.width / (6 * em_));
     for (const Chart::Point& point : chart_.points) {

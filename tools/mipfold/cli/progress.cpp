@@ -26,7 +26,7 @@ void Progress::show(const std::string& what, double share) {
   if (is_terminal)
     platform::write_text(platform::Stream::error,
                          fmt::format("\r[{:24}] {}\x1b[K", std::string(std::lround(24 * share), '#'), line));
-  else
+  else if (std::exchange(logged_, line) != line)
     tell(line);
 }
 

@@ -26,6 +26,7 @@ class Progress {
   Stopwatch watch_;
   double seconds_ = 0;
   double shown_at_ = 0;
+  std::string logged_;
   bool is_visible_ = false;
 };
 

@@ -5,19 +5,22 @@
 namespace mipfold::viewer {
 
 std::string devices_line(const DeviceList& devices) {
-  const auto named = [](Api api, const DeviceInfo& info) {
-    return short_device_name(info) +
-           (info.processor == Processor::cpu && !info_of(api).is_host() ? ", in software" : "");
+  struct Group {
+    std::string device;
+    std::string apis;
   };
-  std::string line;
-  for (auto device = devices.begin(); device != devices.end(); ++device) {
-    const auto next = std::next(device);
-    const std::string name = named(device->first, device->second);
-    line.append(to_string(device->first));
-    line += next != devices.end() && named(next->first, next->second) == name
-                ? ", "
-                : ": " + name + (next != devices.end() ? "   " : "");
+  std::vector<Group> groups;
+  for (const auto& [api, info] : devices) {
+    const bool is_software = info.processor == Processor::cpu && !info_of(api).is_host();
+    const std::string name = short_device_name(info) + (is_software ? ", in software" : "");
+    if (const auto group = std::ranges::find(groups, name, &Group::device); group != groups.end())
+      group->apis += fmt::format(", {}", to_string(api));
+    else
+      groups.push_back({name, std::string(to_string(api))});
   }
+  std::string line;
+  for (const auto& [device, apis] : groups)
+    line += fmt::format("{}{}: {}", line.empty() ? "" : "   ", apis, device);
   return line;
 }
 

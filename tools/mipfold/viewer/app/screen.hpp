@@ -16,7 +16,10 @@ class Screen {
   [[nodiscard]] bool has_pending_input() const { return input_ && input_->has_pending_input(); }
   [[nodiscard]] Size pixels() const { return input_ ? input_->pixels() : size_; }
   /// While recording, the screen draws the mouse pointer itself, so that the video has it.
-  void set_recording(bool is_recording) { state_.is_recording = is_recording; }
+  void set_recording(bool is_recording) {
+    state_.is_recording = is_recording;
+    state_.has_recorded |= is_recording;
+  }
   [[nodiscard]] std::vector<unsigned> missing_letters();
 
   /// Draws to the window, and handles its next events.

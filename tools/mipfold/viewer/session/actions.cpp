@@ -39,6 +39,9 @@ struct Perform {
 
   void operator()(const SaveFile& save) const {
     using Kind = SaveFile::Kind;
+    if (save.kind == Kind::script && window.recorded_script().scenes.empty())
+      fail(ErrorCode::bad_request,
+           "There is no script to save, because nothing has been recorded. Press F9 to record.");
     const bool is_picture = save.kind == Kind::result || save.kind == Kind::screenshot ||
                             (save.kind == Kind::mip_chain && io::extension_of(save.path) == ".dds");
     if (const std::string wanted = io::extension_of(default_name(save, view));
@@ -106,14 +109,16 @@ struct Perform {
         [&]() -> Devices& { return session.devices(); }, note);
     batch::Outcome done;
     work.run([&](std::size_t /*input*/, const batch::Outcome& outcome) { done = outcome; });
+    if (done.error && done.error->code() == ErrorCode::unsupported)
+      fail(ErrorCode::unsupported,
+           "Nothing was saved. Choose another strategy for the mip chain, such as auto. {}",
+           done.error->what());
     if (done.error) throw Error(*done.error);
     std::ranges::for_each(done.warnings, note);
     return ": " + done.work + notes;
   }
 
   [[nodiscard]] std::string write_script(const SaveFile& save) const {
-    if (window.recorded_script().scenes.empty())
-      io::cannot_write(save.path, "nothing has been recorded. Press F9 to record");
     save_script(save.path, window.recorded_script());
     return ". `mipfold record` renders it at any size.";
   }

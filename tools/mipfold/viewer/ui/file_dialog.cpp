@@ -59,14 +59,27 @@ bool submit(const Frame& frame, FileDialog& dialog, std::string name) {
   return true;
 }
 
-void compression_choice(SaveFile& save) {
-  if (ImGui::RadioButton("Uncompressed", !save.compression)) save.compression.reset();
+void compression_choice(std::optional<io::Compression>& chosen) {
+  if (ImGui::RadioButton("Uncompressed", !chosen)) chosen.reset();
   for (const std::string_view name : names_in(io::Compression{})) {
     const io::Compression compression = io::parse_compression(name);
     ImGui::SameLine();
-    if (ImGui::RadioButton(upper_case(name).c_str(), save.compression == compression))
-      save.compression = compression;
+    if (ImGui::RadioButton(upper_case(name).c_str(), chosen == compression)) chosen = compression;
   }
+}
+
+std::string dialog_title(const SaveFile* save) {
+  if (save == nullptr) return "Open an image, a shader or a view";
+  const char* side = slot_names.at(save->slot);
+  switch (save->kind) {
+    case SaveFile::Kind::view: return "Save the view";
+    case SaveFile::Kind::screenshot: return "Save a screenshot";
+    case SaveFile::Kind::result: return fmt::format("Save {}'s result", side);
+    case SaveFile::Kind::copy_to_edit: return "Save a copy to edit";
+    case SaveFile::Kind::script: return "Save the recording as a script";
+    case SaveFile::Kind::mip_chain: break;
+  }
+  return fmt::format("Save {}'s mip chain, as .ktx2 or .dds", side);
 }
 
 // Returns whether the dialog should close.
@@ -85,7 +98,10 @@ bool dialog_body(const Frame& frame, FileDialog& dialog) {
       chosen = name;
   }
   ImGui::EndChild();
-  if (saves && save->kind == SaveFile::Kind::mip_chain) compression_choice(*save);
+  if (saves && save->kind == SaveFile::Kind::mip_chain) {
+    compression_choice(frame.state.compression);
+    save->compression = frame.state.compression;
+  }
   if (std::exchange(dialog.wants_focus, false)) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(em(38));
   const bool has_entered =
@@ -109,26 +125,22 @@ bool dialog_body(const Frame& frame, FileDialog& dialog) {
 }  // namespace
 
 void ask_for_path(const Frame& frame, const std::variant<OpenFiles, SaveFile>& action) {
+  const auto* save = std::get_if<SaveFile>(&action);
+  // The action then says that there is nothing to save, before the user has chosen a name.
+  if (save != nullptr && save->kind == SaveFile::Kind::script && !frame.state.has_recorded)
+    return frame.ask(*save);
   FileDialog& dialog = frame.state.dialog.emplace(FileDialog{action, {}});
   enter_folder(dialog, frame.state.folder);
-  if (const auto* save = std::get_if<SaveFile>(&action)) type_into(dialog, default_name(*save, frame.view));
+  if (save != nullptr) type_into(dialog, default_name(*save, frame.view));
 }
 
 void file_dialog(const Frame& frame) {
   auto& dialog = frame.state.dialog;
   if (!dialog) return;
-  const auto* save = std::get_if<SaveFile>(&dialog->action);
-  const char* title = save == nullptr ? "Open an image, a shader or a view"
-                                      : std::array{"Save the view",
-                                                   "Save a screenshot",
-                                                   "Save the result",
-                                                   "Save a copy to edit",
-                                                   "Save the recording as a script",
-                                                   "Save the mip chain, as .ktx2 or .dds"}
-                                            .at(static_cast<std::size_t>(save->kind));
-  ImGui::OpenPopup(title);
+  const std::string title = dialog_title(std::get_if<SaveFile>(&dialog->action));
+  ImGui::OpenPopup(title.c_str());
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) return;
+  if (!ImGui::BeginPopupModal(title.c_str(), nullptr, ImGuiWindowFlags_AlwaysAutoResize)) return;
   if (dialog_body(frame, *dialog)) {
     frame.state.folder = dialog->folder;
     dialog.reset();

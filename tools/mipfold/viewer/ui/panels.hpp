@@ -44,6 +44,8 @@ struct State {
   std::filesystem::path folder = ".";
   bool shows_keys = false;
   bool is_recording = false;
+  bool has_recorded = false;
+  std::optional<io::Compression> compression;  ///< As last chosen for a mip chain.
 };
 
 struct Frame {

@@ -131,6 +131,7 @@ void scene_footnote(int pixel_side) {
       "Error is the RMS difference from it, out of 255.\n"
       "Flicker is how much more the pixels change than the truth does, in 1/60 s of flight.\n"
       "Area is how much of the screen the cards cover, against the truth.\n"
+      "A normal map's small levels are too smooth, so even correct ones make the highlight too bright.\n"
       "The wheel moves the camera closer, and a double click resets it.");
 }
 

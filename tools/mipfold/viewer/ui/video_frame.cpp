@@ -6,18 +6,6 @@ namespace {
 
 constexpr ImGuiWindowFlags unframed = ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar;
 
-// Dear ImGui also breaks lines after a full stop, which would split a number such as 1.15.
-std::string broken_at_spaces(std::string words, float width, Font font) {
-  std::size_t line = 0;
-  for (std::size_t gap = words.find_first_of(" \n"); gap != std::string::npos;) {
-    const std::size_t next = words.find_first_of(" \n", gap + 1);
-    if (width_of(std::string_view(words).substr(0, next).substr(line), font) > width) words[gap] = '\n';
-    if (words[gap] == '\n') line = gap + 1;
-    gap = next;
-  }
-  return words;
-}
-
 void title_card(const VideoLayout& video, ImVec2 room) {
   const std::string words = video.caption.value_or("");
   const float margin = em(room.x < room.y ? 1.5F : 4);
@@ -88,7 +76,8 @@ void draw_video_frame(const Frame& frame) {
   ImGui::Begin("video", nullptr, ImGuiWindowFlags_NoDecoration);
   const ImVec2 room = free_space();
   const bool is_upright = room.x < room.y;
-  const float footer_top = ImGui::GetCursorPosY() + room.y - em(is_upright ? 2 : 1);
+  const bool footer_wraps = is_upright || width_of(video.footer) > room.x;
+  const float footer_top = ImGui::GetCursorPosY() + room.y - em(footer_wraps ? 2 : 1);
   if (!video.title.empty()) {
     title_card(video, room);
   } else {
@@ -105,8 +94,7 @@ void draw_video_frame(const Frame& frame) {
     ImGui::EndChild();
   }
   ImGui::SetCursorPosY(footer_top);
-  is_upright ? wrapped(elided(video.footer, 1.8F * room.x), muted)
-             : text(elided(video.footer, room.x), muted);
+  wrapped(elided(video.footer, 1.8F * room.x), muted);
   ImGui::End();
 }
 

@@ -3,16 +3,18 @@
 namespace mipfold::viewer::ui {
 namespace {
 
+void paragraph(const std::string& sentences) { wrapped(broken_at_spaces(sentences, free_space().x)); }
+
 void study_text(const lab::Study& study) {
   wrapped(study.question.title(), muted);
-  for (const std::string& sentences : answer_of(study)) wrapped(sentences);
+  for (const std::string& sentences : answer_of(study)) paragraph(sentences);
   for (const lab::Experiment& experiment : study.experiments) {
-    const auto header = fmt::format("{}: {} {}###{}", experiment.claim, verdict_text(experiment),
-                                    experiment.verdict == lab::Finding::matters ? ratio_text(experiment) : "",
-                                    experiment.name);
+    std::string header = fmt::format("{}: {}", experiment.claim, verdict_text(experiment));
+    if (experiment.verdict == lab::Finding::matters) header += " " + ratio_text(experiment);
+    header = fmt::format("{}###{}", broken_at_spaces(header, free_space().x - em(3)), experiment.name);
     if (!ImGui::CollapsingHeader(header.c_str())) continue;
-    wrapped(fmt::format("{}. {}", experiment.claim, experiment.method), muted);
-    for (const std::string& finding : experiment.findings) wrapped(finding);
+    wrapped(std::string(experiment.method), muted);
+    for (const std::string& finding : experiment.findings) paragraph(finding);
     for (const Chart& chart : experiment.charts) chart_panel(chart, em(17));
   }
   wrapped(study.setting, muted);

@@ -20,6 +20,17 @@ ImVec2 wrapped_size(std::string_view words, float width, Font font) {
 
 float width_of(std::string_view words, Font font) { return wrapped_size(words, 0, font).x; }
 
+std::string broken_at_spaces(std::string words, float width, Font font) {
+  std::size_t line = 0;
+  for (std::size_t gap = words.find_first_of(" \n"); gap != std::string::npos;) {
+    const std::size_t next = words.find_first_of(" \n", gap + 1);
+    if (width_of(std::string_view(words).substr(0, next).substr(line), font) > width) words[gap] = '\n';
+    if (words[gap] == '\n') line = gap + 1;
+    gap = next;
+  }
+  return words;
+}
+
 void wrapped(std::string_view words, ImU32 colour, Font font) {
   ImGui::PushTextWrapPos(0);
   text(words, colour, font);

@@ -39,6 +39,8 @@ void caption(std::string_view words, ImU32 colour = muted);
 [[nodiscard]] float width_of(std::string_view words, Font font = Font::body);
 void wrapped(std::string_view words, ImU32 colour = plain, Font font = Font::body);
 [[nodiscard]] ImVec2 wrapped_size(std::string_view words, float width, Font font);
+/// Dear ImGui also breaks lines after a full stop, which would split a number such as 1.15.
+[[nodiscard]] std::string broken_at_spaces(std::string words, float width, Font font = Font::body);
 /// Replaces the middle with "…" if the text is too wide.
 [[nodiscard]] std::string elided(std::string_view words, float width);
 void tooltip(std::string_view words);

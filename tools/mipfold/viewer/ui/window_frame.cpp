@@ -60,13 +60,17 @@ void notice_box(const Frame& frame) {
   ImGui::PopStyleColor();
 }
 
+float side_panel_width(const Frame& frame, float room) {
+  if (frame.view.panel == Panel::hidden || frame.view.mode == Mode::overview) return 0;
+  // The experiments' charts get more, as far as the cards under the pictures can spare it.
+  const bool shows_experiments = frame.view.panel == Panel::why && frame.snapshot.study;
+  return shows_experiments ? std::clamp(room - em(57), em(26), em(36)) : em(26);
+}
+
 void panels(const Frame& frame) {
-  const View& view = frame.view;
   const ImVec2 room = free_space();
   const float height = room.y - ImGui::GetTextLineHeightWithSpacing();
-  const float side = view.panel == Panel::hidden || view.mode == Mode::overview
-                         ? 0
-                         : em(view.panel == Panel::why && frame.snapshot.study ? 36 : 26);
+  const float side = side_panel_width(frame, room.x);
   const float width = std::max(em(10), side == 0 ? room.x : room.x - side - em(0.8F));
   pane("pictures", {width, height}, [&] { mode_panel(frame); });
   if (side == 0) return;
