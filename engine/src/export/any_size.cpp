@@ -27,7 +27,8 @@ namespace {
 using Blanks = std::map<std::string, std::string>;
 
 std::string filled(std::string text, const Blanks& blanks) {
-  for (const auto& [name, value] : blanks) text = replace_all(std::move(text), "@" + name + "@", value);
+  for (const auto& [name, value] : blanks)
+    text = replace_all(std::move(text), fmt::format("@{}@", name), value);
   return text;
 }
 

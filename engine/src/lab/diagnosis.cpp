@@ -114,7 +114,8 @@ double frame_cost(Devices& devices, Api api) {
   CacheFlush flush(devices);
   Comparison comparison(source, make_task(frame_source, srgba8, {By{32}}), flush,
                         {.samples = 15, .extent = MeasureOptions::Extent::frame_time});
-  comparison.add(default_choice(api));
+  // On a busy GPU the estimate can be seconds, and a transport that works would then be called unavailable.
+  comparison.add(default_choice(api), std::numeric_limits<double>::infinity());
   comparison.measure();
   const Result result = comparison.results().front();
   if (!result.frame_us || !result.device_us) throw Error(ErrorCode::unavailable, result.reason);
