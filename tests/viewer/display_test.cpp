@@ -2,6 +2,7 @@
 #include "viewer/ui/display.hpp"
 
 #include "support/devices.hpp"
+#include "support/images.hpp"
 
 namespace mipfold::testing {
 namespace {
