@@ -21,11 +21,16 @@ inline constexpr double coverage_bin_offset = 0.381966;
   return alpha * scale > ceiling ? ceiling / alpha : scale;
 }
 
+/// The smallest stored alpha, from 0 to `top`, that passes an alpha test at `threshold`.
+[[nodiscard]] inline int min_passing_code(double threshold, double top) {
+  return static_cast<int>(std::ceil(threshold * top - 1e-6));
+}
+
 /// The smallest unrounded alpha that is stored as at least `threshold`.
 [[nodiscard]] inline double coverage_edge(Format format, double threshold) {
   if (is_float(format)) return threshold;
   const double top = max_code(format, channel_count(format) - 1);
-  return (std::ceil(threshold * top - 1e-6) - 0.5) / top;
+  return (min_passing_code(threshold, top) - 0.5) / top;
 }
 
 }  // namespace mipfold

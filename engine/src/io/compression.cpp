@@ -6,6 +6,7 @@
 #include <cstring>
 #include <ostream>
 
+#include "core/coverage.hpp"
 #include "core/geometry.hpp"
 #include "core/names.hpp"
 #include "core/parallel.hpp"
@@ -90,24 +91,24 @@ std::uint64_t keep_alpha_test(std::uint64_t alpha_bits, const Block& block, int 
   return bits;
 }
 
-EncodedBlock encode(const Block& block, Compression compression, std::optional<double> alpha_test) {
-  const auto min_alpha = static_cast<int>(std::ceil(255 * alpha_test.value_or(default_bc1_cutoff) - 1e-6));
-  if (compression == Compression::bc1) return encode_bc1(block, min_alpha);
+// BC1 must be given a `min_alpha`.
+EncodedBlock encode(const Block& block, Compression compression, std::optional<int> min_alpha) {
+  if (compression == Compression::bc1) return encode_bc1(block, min_alpha.value());
   EncodedBlock encoded = encode_with_stb(block, compression);
-  if (compression == Compression::bc3 && alpha_test)
-    encoded[0] = keep_alpha_test(encoded[0], block, min_alpha);
+  if (compression == Compression::bc3 && min_alpha)
+    encoded[0] = keep_alpha_test(encoded[0], block, *min_alpha);
   return encoded;
 }
 
-CompressionError compress_block_row(const Image& rows, Compression compression,
-                                    std::optional<double> alpha_test, char* out) {
+CompressionError compress_block_row(const Image& rows, Compression compression, std::optional<int> min_alpha,
+                                    char* out) {
   const BlockFormat& format = blocks_of(compression);
   const int channels = channel_count(rows.format());
   CompressionError error;
   for (int left = 0; left < rows.size().width; left += 4, out += format.bytes) {
     const Block block = gather_block(rows, left);
     const bool is_bc1 = compression == Compression::bc1;
-    const EncodedBlock encoded = encode(block, compression, alpha_test);
+    const EncodedBlock encoded = encode(block, compression, min_alpha);
     std::memcpy(out, encoded.data(), format.bytes);
     const Block decoded = format.decode({encoded[0], encoded[1]});
     for (int i = 0; i < 4 * rows.size().height; ++i) {
@@ -154,6 +155,9 @@ CompressionError write_blocks(std::ostream& out, const RowConverter& rows, Compr
   constexpr int band_height = 256;  // Only one band of compressed data is in memory at a time.
   const Size size = rows.size();
   const std::size_t row_bytes = blocks_of(compression).bytes * ceil_div(size.width, 4);
+  std::optional<int> min_alpha;
+  if (alpha_test || compression == Compression::bc1)
+    min_alpha = min_passing_code(alpha_test.value_or(default_bc1_cutoff), 255);
   CompressionError total;
   for (int top = 0; top < size.height && out; top += band_height) {
     const int count = ceil_div(std::min(band_height, size.height - top), 4);
@@ -165,7 +169,7 @@ CompressionError write_blocks(std::ostream& out, const RowConverter& rows, Compr
       Image four({size.width, std::min(4, size.height - first)}, rows.format());
       for (int y = 0; y < four.size().height; ++y)
         std::memcpy(four.row(y), own.at(first + y), rows.row_bytes());
-      errors[index] = compress_block_row(four, compression, alpha_test, &band[index * row_bytes]);
+      errors[index] = compress_block_row(four, compression, min_alpha, &band[index * row_bytes]);
     });
     for (const CompressionError& error : errors) total.add(error);
     out << band;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/coverage.hpp"
 #include "core/cube.hpp"
 #include "core/normal_maps.hpp"
 #include "core/texels.hpp"
@@ -88,7 +89,7 @@ void MipChain::add_level(ImageView level) {
 
 double MipChain::coverage(int level, double threshold) const {
   const auto& counts = alpha_counts_.at(level);
-  const auto first = static_cast<int>(std::ceil(255 * threshold - 1e-6));
+  const int first = min_passing_code(threshold, 255);
   return std::accumulate(counts.begin() + first, counts.end(), 0.0) /
          static_cast<double>(area(texture_.region(level).size));
 }
